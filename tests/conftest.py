@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real recordings and lists beside the checkout. A user's clone has none."""
+    if not (SHARED / "corpus").is_dir():
+        pytest.skip("needs the recordings in ../shared")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real data folder."""
+    monkeypatch.setenv("MANDARIN_TUTOR_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"

@@ -1,0 +1,1 @@
+"""From a corpus folder to the files in tutor/models. Not installed with the app."""

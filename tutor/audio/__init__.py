@@ -1,0 +1,1 @@
+"""Microphone, playback, sound files and reference voices: the only device code."""

@@ -1,0 +1,1 @@
+"""Syllables, pinyin and hanzi parsing, and sandhi. No audio."""

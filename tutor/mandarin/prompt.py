@@ -1,0 +1,61 @@
+"""What the learner is asked to say."""
+
+from dataclasses import dataclass
+
+from tutor.mandarin.syllables import SYLLABLES, with_mark
+
+
+@dataclass(frozen=True)
+class Syllable:
+    """One syllable of a prompt."""
+
+    base: str
+    """A key of `SYLLABLES`, without the r of erhua."""
+    tone: int
+    """The dictionary tone; 5 is neutral."""
+    spoken_tone: int
+    """The tone to be spoken, after sandhi."""
+    other_tones: tuple[int, ...] = ()
+    """Further tones that are right here: another grouping of third tones, or an optional neutral tone."""
+    sandhi: str = ""
+    """Why it is not said as on its own: "third", "half_third", "yi", "bu", or "" if it is."""
+    erhua: bool = False
+    hanzi: str = ""
+    """Its characters as the prompt wrote them (two for erhua), or "" for pinyin alone."""
+    starts_word: bool = True
+    after: str = ""
+    """The punctuation and line breaks that follow it in the prompt."""
+
+    @property
+    def initial(self) -> str:
+        return SYLLABLES[self.base][0]
+
+    @property
+    def final(self) -> str:
+        return SYLLABLES[self.base][1]
+
+    @property
+    def pinyin(self) -> str:
+        """With the dictionary tone as a number: "nar3"."""
+        return f"{self.base}{'r' * self.erhua}{self.tone}"
+
+    def marked(self, *, spoken: bool = False) -> str:
+        """With the dictionary tone, or the tone to be spoken, as a mark: "nǎr"."""
+        return with_mark(self.base, self.spoken_tone if spoken else self.tone) + "r" * self.erhua
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A syllable, a word or a passage."""
+
+    text: str
+    """As it was typed. Parsing it again gives the same prompt."""
+    syllables: tuple[Syllable, ...]
+
+    @property
+    def pinyin(self) -> str:
+        return " ".join(syllable.pinyin for syllable in self.syllables)
+
+    @property
+    def hanzi(self) -> str:
+        return "".join(syllable.hanzi for syllable in self.syllables)

@@ -1,0 +1,1 @@
+"""From a take and a prompt to verdicts and advice."""

@@ -1,0 +1,1 @@
+"""Drill lists, history, scheduling, assignments and reports. No Qt."""

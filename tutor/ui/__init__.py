@@ -1,0 +1,1 @@
+"""Windows, widgets, plots and the worker: the only Qt code. It makes no decisions."""
