@@ -25,6 +25,8 @@ class Syllable:
     starts_word: bool = True
     after: str = ""
     """The punctuation and line breaks that follow it in the prompt."""
+    other_readings: tuple[str, ...] = ()
+    """Where the prompt gave no pinyin and no word settles the reading: how else the character is read."""
 
     @property
     def initial(self) -> str:
@@ -59,3 +61,11 @@ class Prompt:
     @property
     def hanzi(self) -> str:
         return "".join(syllable.hanzi for syllable in self.syllables)
+
+    def marked(self, *, spoken: bool = False) -> str:
+        """As a textbook prints it, in words, without punctuation or capitals: "xī'ān hěn dà"."""
+        text = ""
+        for syllable in self.syllables:
+            gap = " " if syllable.starts_word else "'" * (syllable.base[0] in "aeo")
+            text += gap + syllable.marked(spoken=spoken)
+        return text.lstrip(" '")

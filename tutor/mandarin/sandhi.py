@@ -1,0 +1,198 @@
+"""The tones to be spoken: third-tone runs, 一 and 不, the half third, and optional neutral tones.
+
+Each rule gives the tone that a textbook would teach, then any others that native speakers use there. The
+others pass too, so they are kept few: each one is a mistake that would go uncaught somewhere.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from tutor.mandarin.hanzi import is_word
+from tutor.mandarin.prompt import Prompt, Syllable
+from tutor.mandarin.syllables import NEUTRAL, with_mark
+from tutor.resources import asset_table
+
+_DIGITS = "〇零一二三四五六七八九"
+# 一 counts or ranks after these, and before those, and keeps its first tone.
+_ORDINAL_AFTER = re.compile(f"(第|初|星期|礼拜|[十{_DIGITS}])$")
+_ORDINAL_BEFORE = re.compile(f"[{_DIGITS}月号]|年级")
+# Here it may be "first" or "one": 一楼 is the first floor, or a whole building.
+_EITHER_BEFORE = re.compile(f"[十日楼班级层等流线期审届品中战世]|点[钟半十{_DIGITS}]")
+_ONE_AFTER = "这那哪每另同某任上下前后"
+# Neutral syllables that are fourth or third tones at heart, and still change the tone before them.
+_FOURTH_AT_HEART = ("ge", "shi", "xia", "guo")
+_THIRD_AT_HEART = ("li", "jie", "shu", "fa", "qi", "shou", "sao", "dian", "hu")
+# A doubled verb rises (xiǎngxiang); a doubled noun does not (jiějie).
+_DOUBLED_NOUNS = ("jie", "nai", "lao", "bao", "sao", "shen", "yang", "ba", "gou")
+_QUOTES = "“”‘’「」『』《》〈〉\"'"
+
+Change = tuple[tuple[int, ...], str]
+"""The right tones, the one to teach first, and the value for `Syllable.sandhi`."""
+
+
+def apply(
+    syllables: Sequence[Syllable], characters: Sequence[str], *, in_words: bool
+) -> tuple[Syllable, ...]:
+    """Fill in `spoken_tone`, `other_tones` and `sandhi`.
+
+    `characters` has each syllable's simplified character, or "". `in_words` says that `starts_word` marks
+    real words, and not just spaces between syllables. On entry, `spoken_tone` is the tone that was written.
+    """
+    done: list[Syllable] = []
+    for end, syllable in enumerate(syllables, 1):
+        if syllable.after or end == len(syllables):
+            done += _phrase(syllables[len(done) : end], "".join(characters[len(done) : end]), in_words)
+            quoted = syllable.after and not syllable.after.strip(_QUOTES) and end < len(syllables)
+            if quoted and syllable.tone == syllables[end].tone == 3:
+                done[-1] = replace(done[-1], other_tones=(*done[-1].other_tones, 2))
+    return tuple(done)
+
+
+def explain(prompt: Prompt, index: int) -> str:
+    """For the learner: why this syllable is not said as on its own. "" if there is nothing to say."""
+    syllable, texts = prompt.syllables[index], asset_table("sandhi")
+    following = prompt.syllables[min(index + 1, len(prompt.syllables) - 1)]
+    key, others = syllable.sandhi, syllable.other_tones
+    if key == "yi":
+        key = f"yi{syllable.spoken_tone}"
+    elif key == "third" and following.tone == NEUTRAL:
+        key = "third_neutral"
+    elif not syllable.hanzi and others and syllable.pinyin in ("bu4", "yi1") and others != (NEUTRAL,):
+        key = f"maybe_{syllable.base}"
+    keys = [key] * bool(key) + ["also"] * (bool(others) and not key.startswith("maybe"))
+    return " ".join(texts[key] for key in keys).format(
+        written=syllable.marked(),
+        spoken=syllable.marked(spoken=True),
+        next=following.marked(),
+        others=" or ".join(with_mark(syllable.base, tone) + "r" * syllable.erhua for tone in others),
+    )
+
+
+def _phrase(phrase: Sequence[Syllable], text: str, in_words: bool) -> list[Syllable]:
+    """Syllables with no punctuation among them. From the end, since a tone depends on the one after it."""
+    done = list(phrase)
+    if len(phrase) == 1:
+        return done
+    for i in reversed(range(len(done))):
+        syllable, character = done[i], text[i : i + 1]
+        tones: tuple[int, ...] = (syllable.spoken_tone,)
+        why = ""
+        if i + 1 < len(done):
+            if syllable.tone == 3:
+                tones, why = _third(done, i, text, in_words)
+            elif syllable.base == "yi" and (character == "一" if text else syllable.tone == 1):
+                tones, why = _yi(done, i, text)
+            elif syllable.base == "bu" and (character == "不" if text else syllable.tone >= 4):
+                tones, why = _bu(done, i, text)
+        optional = _optional_neutral(done, i, text) if i else ()
+        spoken, *others = dict.fromkeys((*tones, *syllable.other_tones, *optional))
+        if others or why or spoken != syllable.spoken_tone:
+            done[i] = replace(syllable, spoken_tone=spoken, other_tones=tuple(others), sandhi=why)
+    return done
+
+
+def _third(phrase: Sequence[Syllable], i: int, text: str, in_words: bool) -> Change:
+    syllable, following = phrase[i], phrase[i + 1]
+    if following.tone == NEUTRAL:
+        doubled = following.base == syllable.base
+        if following.base not in _DOUBLED_NOUNS if doubled else following.base in _THIRD_AT_HEART:
+            return ((3, 2), "half_third") if following.base == "hu" else ((2, 3), "third")
+    if following.tone != 3:
+        return (3,), "half_third"
+    boundary = following.starts_word or not in_words
+    if following.spoken_tone == 2 or 2 in following.other_tones:
+        # The next one may rise, so this one may stand apart: wǒ | hén hǎo, xiǎo | láohǔ.
+        three_in_a_word = i + 2 < len(phrase) and not phrase[i + 2].starts_word
+        if in_words and boundary and following.spoken_tone == 2:
+            return (3, 2), "half_third"
+        if boundary or (three_in_a_word and not (text and is_word(text[i : i + 2]))):
+            return (2, 3), "third"
+    # In a longer phrase, a break may fall between two words of some weight: Láo Lǐ | mǎi shū.
+    weighty = not in_words or not syllable.starts_word or text[i : i + 1] in ("我", "你")
+    return ((2, 3) if boundary and weighty and 0 < i < len(phrase) - 2 else (2,)), "third"
+
+
+def _yi(phrase: Sequence[Syllable], i: int, text: str) -> Change:
+    syllable, following = phrase[i], phrase[i + 1]
+    changed = (2,) if _is_fourth(following) else (4,)
+    if following.sandhi == "bu":
+        changed = (4, 2)
+    light = (NEUTRAL,) * _between_twins(phrase, i)
+    if not text:
+        unchanged = following.tone == NEUTRAL and changed == (4,)
+        return (1, *(() if unchanged else changed), *light), ""
+    if syllable.tone == NEUTRAL:
+        return (NEUTRAL, *changed), ""
+    if syllable.spoken_tone != 1:
+        return (syllable.spoken_tone, *light), "yi"
+    before, after = text[max(0, i - 2) : i], text[i + 1 : i + 3]
+    if before.endswith("十") and changed == (2,):
+        return (1, 2), ""  # shíyī ge, and in everyday speech shíyí ge.
+    if _ORDINAL_AFTER.search(before) or _ORDINAL_BEFORE.match(after):
+        return (1,), ""
+    ends_word = not syllable.starts_word and following.starts_word
+    if ends_word and before[-1] in _ONE_AFTER:
+        return (*changed, 1), "yi"
+    if ends_word and not light:
+        return ((1, *changed) if after[0] in "个次样些" else (1,)), ""
+    if _EITHER_BEFORE.match(after):
+        return (1, *changed), ""
+    # After a verb, the 一 of 一下, 一点 and 一个 is often light.
+    return (*changed, *light, *(NEUTRAL,) * (i > 0 and after[0] in "下点个些会")), "yi"
+
+
+def _bu(phrase: Sequence[Syllable], i: int, text: str) -> Change:
+    syllable = phrase[i]
+    rises = _is_fourth(phrase[i + 1])
+    if syllable.tone == NEUTRAL:
+        return ((NEUTRAL, 2 if rises else 4) if i else (NEUTRAL,)), ""
+    # It is light between a verb and its result, too: tīng bu dǒng.
+    result = i > 0 and text[i + 1 : i + 2] in tuple("懂到见完了起下上动开出来去清住着及过")
+    light = (NEUTRAL,) * (result or _between_twins(phrase, i))
+    if syllable.spoken_tone == 2:
+        return (2, *light), "bu"
+    if not rises:
+        return (4, *light), ""
+    return (2, *(() if text else (4,)), *light), "bu"
+
+
+def _is_fourth(syllable: Syllable) -> bool:
+    return syllable.tone == 4 or (syllable.tone == NEUTRAL and syllable.base in _FOURTH_AT_HEART)
+
+
+def _between_twins(phrase: Sequence[Syllable], i: int) -> bool:
+    """As in kàn yi kàn and hǎo bu hǎo."""
+    return i > 0 and phrase[i - 1].base == phrase[i + 1].base
+
+
+def _optional_neutral(phrase: Sequence[Syllable], i: int, text: str) -> tuple[int, ...]:
+    syllable, previous = phrase[i], phrase[i - 1]
+    key = text[i - 1 : i + 1] if text else f"{previous.pinyin} {syllable.base}"
+    full = _full_tones().get(key) or _full_tones().get(text[i : i + 1])
+    if full and full[:-1] == syllable.base and syllable.tone in (int(full[-1]), NEUTRAL):
+        # A two-syllable word on its own has the tones that it is listed with: 面 is light in 里面, not in 方面.
+        if key in _full_tones() or syllable.tone == NEUTRAL or len(phrase) > 2 or syllable.starts_word:
+            return (int(full[-1]), NEUTRAL)
+        return (NEUTRAL,) * (text[0] in "上下里外前后左右东南西北这那哪出回进过起家")
+    if text and syllable.starts_word:
+        doubled_verb = text[i] == text[i - 1] and previous.starts_word and text[i] not in _DIGITS
+        return (NEUTRAL,) * (doubled_verb or (len(phrase) > 2 and text[i] in _light_alone()))
+    return ()
+
+
+@cache
+def _full_tones() -> dict[str, str]:
+    """The full reading of each syllable that may be neutral, by its word in hanzi and in pinyin."""
+    table, found = asset_table("readings"), {}
+    for entry in f"{table['either_way']},{table['light']}".split(","):
+        word, *pinyin = entry.split()
+        found[word] = pinyin[-1]
+        if len(pinyin) == 2:
+            found[f"{pinyin[0]} {pinyin[1][:-1]}"] = pinyin[-1]
+    return found
+
+
+def _light_alone() -> str:
+    return str(asset_table("readings")["light_alone"])
