@@ -19,8 +19,9 @@ _RATE = 4000
 _RUMBLE_HZ = 70  # Below this lie mains hum and pops. A deep voice's harmonics still give its period.
 _LEAD = 48  # Samples by which Kaldi's window and lag trail the middle of a frame.
 _PIECE_FRAMES, _CONTEXT_FRAMES = 1000, 50
+# Kaldi's defaults flatten the quiet, quick end of a fourth tone, and take some high voices an octave down.
 _TRACKING = kaldi.PitchExtractionOptions(
-    samp_freq=_RATE, min_f0=MIN_F0_HZ, max_f0=MAX_F0_HZ, delta_pitch=0.01
+    samp_freq=_RATE, min_f0=MIN_F0_HZ, max_f0=MAX_F0_HZ, delta_pitch=0.01, nccf_ballast=200, soft_min_f0=22
 )
 _RAW = kaldi.ProcessPitchOptions(
     add_raw_log_pitch=True, add_delta_pitch=False, add_normalized_log_pitch=False, pov_scale=1.0
