@@ -1,0 +1,65 @@
+import pytest
+
+from tests.study.made_takes import RETRY, SOUND, verdict
+from tutor.errors import TutorError
+from tutor.scoring.settings import Speaker
+from tutor.study.history import History
+from tutor.study.profiles import Profiles
+
+PITCHES_HZ = {1: 250.0, 2: 200.0, 3: 150.0, 4: 213.3}  # Their geometric mean is 200.
+
+
+def four_tones(scale=1.0, tones=(1, 2, 3, 4)):
+    return [verdict(f"ma{tone}", f0_hz=PITCHES_HZ[tone] * scale) for tone in tones]
+
+
+def test_each_learner_has_their_own_settings_and_the_last_one_comes_back():
+    profiles = Profiles(History())
+    ana = profiles.update(
+        name=" Ana ", first_language="pl", strictness="strict", theme="dark", microphone="USB"
+    )
+    bo = profiles.add("<b>Bo</b>")
+    assert (bo.first_language, bo.strictness, bo.theme, bo.microphone) == ("", "normal", "dark", "USB")
+    assert Profiles(History()).current == bo
+    profiles.switch(ana.id)
+    again = Profiles(History())
+    assert again.learners() == [bo, ana]
+    assert (again.current.name, again.speaker()) == ("Ana", Speaker(None, "strict"))
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("  ", "Type a name"), ("x" * 61, "up to 60"), ("ME", "already")]
+)
+def test_a_bad_name_is_refused(name, cause):
+    with pytest.raises(TutorError, match=cause):
+        Profiles(History()).add(name)
+
+
+def test_two_open_copies_keep_each_others_settings():
+    first, second = Profiles(History()), Profiles(History())
+    first.update(spelling="zhuyin")
+    second.update(tone_colours=False)
+    learner = Profiles(History()).current
+    assert (learner.spelling, learner.tone_colours) == ("zhuyin", False)
+
+
+def test_the_range_is_learned_at_first_run_even_with_a_creaky_third_tone():
+    profiles = Profiles(History())
+    assert not profiles.learn_voice([RETRY, *four_tones(tones=(1,))])
+    assert profiles.speaker().mid_f0_hz is None
+    assert profiles.learn_voice(four_tones())
+    assert profiles.speaker().mid_f0_hz == pytest.approx(200, abs=0.5)
+    assert profiles.learn_voice([*four_tones(tones=(1, 2, 4)), verdict("ma3", f0_hz=None)])
+    assert Profiles(History()).speaker().mid_f0_hz == pytest.approx(200, rel=0.02)
+
+
+def test_the_range_follows_the_takes_but_not_strays_opened_files_or_a_lopsided_drill():
+    history = History()
+    profiles = Profiles(history)
+    profiles.learn_voice(four_tones(0.7))
+    for take in [*four_tones() * 3, *four_tones(2.0), *four_tones(tones=(1,)) * 10]:
+        history.save(profiles.current.id, SOUND, 16000, take)
+    for take in four_tones(0.5) * 5:
+        history.save(profiles.current.id, SOUND, 16000, take, from_file=True)
+    profiles.refine_voice()
+    assert profiles.speaker().mid_f0_hz == pytest.approx(200, abs=0.5)

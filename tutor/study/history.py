@@ -1,0 +1,192 @@
+"""Every take and answer of every learner, kept in the data folder."""
+
+import logging
+import shutil
+import sqlite3
+import threading
+import uuid
+from collections import deque
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from tutor.acoustics.sound import Floats
+from tutor.audio.files import encode_flac, read_sound
+from tutor.errors import TutorError
+from tutor.resources import data_folder
+from tutor.scoring.assessment import Assessment
+from tutor.study import journal, schema
+from tutor.study.database import SET_ASIDE, Database, cause_of
+from tutor.study.records import Answer, Record, Take
+
+T = TypeVar("T")
+
+
+def now() -> datetime:
+    return datetime.now().astimezone()
+
+
+class History:
+    """Safe to call from any thread. Calls touch the disk, so make them off the GUI thread.
+
+    Saving never raises. What cannot be written waits in memory and goes to disk with the next save that
+    works, and `notify` is told why, on the calling thread. Reading raises `TutorError` if it fails.
+    """
+
+    def __init__(self, folder: Path | None = None, notify: Callable[[str], None] = logging.warning) -> None:
+        self.folder = folder or data_folder()
+        self.notify = notify
+        self._database = Database(self.folder, notify)
+        self._unsaved: deque[tuple[Record, bytes | None]] = deque()
+        self._writing = threading.RLock()
+        self._trouble = ""
+
+    def save(
+        self,
+        learner: str,
+        samples: Floats,
+        rate: int,
+        assessment: Assessment,
+        *,
+        assignment: str | None = None,
+        item: int | None = None,
+        from_file: bool = False,
+        at: datetime | None = None,
+    ) -> Take:
+        """Keep a take. One that the tutor asked to hear again is kept too, and counts for nothing."""
+        take = Take(uuid.uuid4().hex, learner, at or now(), assessment, assignment, item, from_file)
+        self.add(take, encode_flac(samples, rate))
+        return take
+
+    def save_answer(self, learner: str, contrast: str, played: str, chosen: str) -> None:
+        self.add(Answer(uuid.uuid4().hex, learner, now(), contrast, played, chosen))
+
+    def add(self, record: Record, flac: bytes | None = None) -> None:
+        self._unsaved.append((record, flac))
+        self.flush()
+
+    def flush(self) -> bool:
+        """Write whatever is waiting. False if some of it still is: warn before quitting."""
+        with self._writing:
+            try:
+                while self._unsaved:
+                    self._database.run(self._write_oldest, write=True)
+                    self._unsaved.popleft()
+            except TutorError as error:
+                if str(error) != self._trouble:
+                    self._trouble = str(error)
+                    self.notify(
+                        f"Your history cannot be saved in {self.folder}: {error}. You can go on practising. "
+                        "New takes are held while the app stays open, and saved once that is put right."
+                    )
+                return False
+            if self._trouble:
+                self._trouble = ""
+                self.notify("Saving works again, and everything that was waiting is saved.")
+            return True
+
+    def _write_oldest(self, db: sqlite3.Connection) -> None:
+        """The recording, then the journal, then the database: nothing ever points at what is not there."""
+        record, flac = self._unsaved[0]
+        if flac is not None and isinstance(record, Take):
+            journal.write_to_disk(self.recording_path(record), flac)
+            # The journal may point at it from here on, so a second attempt must not write it again.
+            self._unsaved[0] = (record, None)
+        journal.append(self.folder_of(record.learner), record)
+        schema.insert(db, record)
+
+    def takes(
+        self,
+        learner: str,
+        *,
+        say: str | None = None,
+        assignment: str | None = None,
+        last: int | None = None,
+    ) -> list[Take]:
+        """The scored takes, oldest first. Each keyword narrows them down."""
+        waiting = [
+            take
+            for take in self.unsaved_takes(learner)
+            if take.assessment.status == "scored"
+            and say in (None, take.assessment.say)
+            and assignment in (None, take.assignment)
+        ]
+        wanted = {"learner": learner, "scored": True, "say": say, "assignment": assignment}
+        where = " AND ".join(f"{column} = :{column}" for column, value in wanted.items() if value is not None)
+        saved = self.select(
+            Take,
+            f"SELECT record FROM takes WHERE {where} ORDER BY number DESC LIMIT :last",
+            wanted | {"last": last or -1},
+        )
+        return list({take.id: take for take in [*reversed(saved), *waiting]}.values())[-(last or 0) :]
+
+    def unsaved_takes(self, learner: str) -> list[Take]:
+        return [r for r, _ in self._unsaved.copy() if isinstance(r, Take) and r.learner == learner]
+
+    def select(self, kind: type[T], sql: str, values: Any = ()) -> list[T]:
+        """The rows of a query whose one column is JSON."""
+        return self._read(
+            lambda db: [msgspec.json.decode(row[0], type=kind) for row in db.execute(sql, values)]
+        )
+
+    def rows(self, sql: str, values: Any = ()) -> list[Any]:
+        return self._read(lambda db: db.execute(sql, values).fetchall())
+
+    def _read(self, query: Callable[[sqlite3.Connection], list[T]]) -> list[T]:
+        try:
+            return self._database.run(query)
+        except TutorError as error:
+            if not any(self._database.learners.glob("*/" + journal.NAME)):
+                return []  # Nothing was ever saved here, and the first save will say why it cannot be.
+            raise TutorError(f"Your history in {self.folder} cannot be read: {error}.") from error
+
+    def recording(self, take: Take) -> bytes:
+        """A take's FLAC file."""
+        for record, flac in self._unsaved.copy():
+            if flac is not None and record == take:
+                return flac
+        try:
+            return self.recording_path(take).read_bytes()
+        except OSError as error:
+            raise TutorError(f"The recording of this take cannot be opened: {error.strerror}.") from error
+
+    def sound(self, take: Take) -> tuple[Floats, int]:
+        """A take's samples and their rate."""
+        return read_sound(self.recording(take))
+
+    def folder_of(self, learner: str) -> Path:
+        """The place for all of a learner's files, which are then counted, exported and deleted together."""
+        return self._database.learners / learner
+
+    def recording_path(self, take: Take) -> Path:
+        return self.folder_of(take.learner) / "recordings" / f"{take.at:%Y-%m}" / f"{take.id}.flac"
+
+    def size_bytes(self, learner: str | None = None) -> int:
+        """What one learner's files, or the whole history, take up."""
+        databases = [] if learner else self.folder.glob("history*.sqlite")
+        return sum(path.stat().st_size for path in (*self.folder_of(learner or "").rglob("*.*"), *databases))
+
+    def delete(self, learner: str | None = None) -> None:
+        """Remove one learner, or everyone, with all their takes, recordings and settings."""
+
+        def remove(db: sqlite3.Connection) -> None:
+            # Files go first: on a full disk that makes the room that the database needs.
+            if (folder := self.folder_of(learner or "")).exists():
+                shutil.rmtree(folder)
+            for table in schema.TABLES:
+                db.execute(f"DELETE FROM {table} WHERE ?1 IS NULL OR learner = ?1", (learner,))
+
+        with self._writing:
+            try:
+                self._database.run(remove, write=True)
+                if learner is None:
+                    for path in self.folder.glob(SET_ASIDE + "*"):
+                        path.unlink()
+            except (TutorError, OSError) as error:
+                raise TutorError(f"The history could not be deleted: {cause_of(error)}.") from error
+            for waiting in self._unsaved.copy():
+                if learner in (None, waiting[0].learner):
+                    self._unsaved.remove(waiting)

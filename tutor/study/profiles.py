@@ -1,0 +1,151 @@
+"""The learners who share this computer, their settings, and what the tutor knows of their voices."""
+
+import math
+import threading
+import uuid
+from collections.abc import Iterable
+from statistics import fmean, median
+from typing import Any
+
+import msgspec
+
+from tutor.errors import TutorError
+from tutor.scoring.assessment import Assessment
+from tutor.scoring.settings import Speaker
+from tutor.study.history import History, now
+from tutor.study.records import Learner, LearnerChange
+
+LANGUAGES = {
+    "pl": "Polish",
+    "ru": "Russian",
+    "cs": "Czech",
+    "es": "Spanish",
+    "fr": "French",
+    "it": "Italian",
+    "pt": "Portuguese",
+    "en": "English",
+}
+MAX_NAME_LENGTH = 60
+
+TONE_HEIGHT_SEMITONES = {1: 3.5, 2: -0.5, 3: -4.5, 4: 1.5}
+"""Roughly where each tone lies in a voice. They sum to zero, so they matter only while one is missing."""
+MIN_TONES_HEARD = 3
+"""Not four, since a creaky third tone has no pitch."""
+RECENT_SYLLABLES = 200
+MIN_RANGE_CHANGE_SEMITONES = 0.25
+
+
+def middle_of_voice_hz(pitches: Iterable[tuple[int, float]]) -> float | None:
+    """From (tone, f0_hz) pairs, however unevenly they cover the tones. None until enough tones are heard."""
+    by_tone: dict[int, list[float]] = {}
+    for tone, f0_hz in pitches:
+        if tone in TONE_HEIGHT_SEMITONES:
+            by_tone.setdefault(tone, []).append(math.log2(f0_hz) - TONE_HEIGHT_SEMITONES[tone] / 12)
+    if len(by_tone) < MIN_TONES_HEARD:
+        return None
+    return round(math.exp2(fmean(median(octaves) for octaves in by_tone.values())), 1)
+
+
+class Profiles:
+    """There is always a `current` learner: the one who was here last, or a new one."""
+
+    current: Learner
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._changing = threading.RLock()
+        self._learners: dict[str, Learner] = {}
+        try:
+            saved = history.select(Learner, "SELECT fields FROM learners ORDER BY used_at")
+        except TutorError as error:
+            history.notify(str(error))
+            saved = []
+        self._learners = {learner.id: learner for learner in saved}
+        if saved:
+            self.current = saved[-1]
+        else:
+            self._start_afresh()
+
+    def learners(self) -> list[Learner]:
+        return sorted(self._learners.values(), key=lambda learner: learner.name.casefold())
+
+    def speaker(self) -> Speaker:
+        """What `analyze()` should know about the current learner."""
+        return Speaker(self.current.mid_f0_hz, self.current.strictness)
+
+    def add(self, name: str) -> Learner:
+        """Switch to a new learner, who keeps the theme and the microphone."""
+        learner = Learner(
+            uuid.uuid4().hex,
+            self._checked(name),
+            theme=self.current.theme,
+            microphone=self.current.microphone,
+        )
+        return self._save(learner, msgspec.structs.asdict(learner))
+
+    def switch(self, learner: str) -> Learner:
+        return self._save(self._learners[learner], {"id": learner})
+
+    def update(self, **fields: Any) -> Learner:
+        """Change fields of the current `Learner`: `update(spelling="zhuyin", welcomed=True)`."""
+        if "name" in fields:
+            fields["name"] = self._checked(fields["name"], self.current.id)
+        with self._changing:
+            changed = msgspec.structs.asdict(msgspec.structs.replace(self.current, **fields))
+            return self._save(msgspec.convert(changed, Learner), {"id": self.current.id} | fields)
+
+    def learn_voice(self, assessments: Iterable[Assessment]) -> bool:
+        """Set the voice's range from takes of the four tones. False if they showed too little pitch."""
+        tones = [syllable.tone for take in assessments for syllable in take.syllables if syllable.said]
+        middle = middle_of_voice_hz((tone.expected, tone.f0_hz) for tone in tones if tone.f0_hz)
+        if middle:
+            self.update(mid_f0_hz=middle)
+        return middle is not None
+
+    def refine_voice(self) -> None:
+        """Follow the current learner's latest takes. Call it after saving one."""
+        learner = self.current
+        recent = "SELECT tone, f0_hz FROM pitches WHERE learner = ? ORDER BY take DESC LIMIT ?"
+        try:
+            middle = middle_of_voice_hz(self._history.rows(recent, (learner.id, RECENT_SYLLABLES)))
+        except TutorError:
+            return  # Saving the take has already said what is wrong.
+        known = learner.mid_f0_hz
+        if middle and (not known or abs(12 * math.log2(middle / known)) >= MIN_RANGE_CHANGE_SEMITONES):
+            with self._changing:
+                if self.current.id == learner.id:
+                    self.update(mid_f0_hz=middle)
+
+    def delete(self, learner: str) -> None:
+        """Remove a learner and all that is theirs."""
+        with self._changing:
+            self._history.delete(learner)
+            del self._learners[learner]
+            if not self._learners:
+                self._start_afresh()
+            elif self.current.id == learner:
+                self.switch(self.learners()[0].id)
+
+    def delete_everything(self) -> None:
+        with self._changing:
+            self._history.delete()
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        learner = Learner(uuid.uuid4().hex)
+        self._learners = {}
+        self._save(learner, {"id": learner.id})
+
+    def _save(self, learner: Learner, fields: dict[str, Any]) -> Learner:
+        with self._changing:
+            self.current = self._learners[learner.id] = learner
+            self._history.add(LearnerChange(learner.id, now(), fields))
+        return learner
+
+    def _checked(self, name: str, owner: str = "") -> str:
+        name = " ".join(name.split())
+        if not 0 < len(name) <= MAX_NAME_LENGTH:
+            raise TutorError(f"Type a name of up to {MAX_NAME_LENGTH} characters.")
+        if any(other.name.casefold() == name.casefold() and other.id != owner for other in self.learners()):
+            raise TutorError(f"There is already a learner called {name}. Add an initial to tell them apart.")
+        return name

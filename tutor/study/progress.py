@@ -1,0 +1,112 @@
+"""What a learner's history adds up to."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tutor.acoustics.sound import Floats
+from tutor.mandarin.syllables import TWINS
+from tutor.study.history import History
+from tutor.study.records import Take
+
+TONE_TABLE_DAYS = 30
+"""Days with practice. Older mistakes would hide what has been learned since."""
+MAX_VOT_POINTS = 60
+MAX_COMPARED_PROMPTS = 200
+
+
+class Day(NamedTuple):
+    day: date
+    tries: int
+    passed: int
+
+
+@dataclass(frozen=True)
+class VotTrend:
+    """One consonant's VOT over time: every take while they are few, and then medians of runs of takes."""
+
+    takes: int
+    days: Floats
+    """Ordinals of dates. A fraction spreads one day's takes out in their order."""
+    vot_ms: Floats
+
+
+@dataclass(frozen=True)
+class Summary:
+    takes: int
+    days: int
+    streak: int
+    """Days in a row with practice, up to today or yesterday."""
+    vots: dict[str, VotTrend]
+    """By the initial that was asked for."""
+    tones: dict[tuple[int, int], int]
+    """Counts by the tone asked for and the tone heard, which is `schema.NO_TONE` if it was none of them."""
+    repeated: tuple[str, ...]
+    """Prompts with more than one take, the latest first."""
+
+
+def summarise(history: History, learner: str, today: date | None = None) -> Summary:
+    days = [day for (day,) in history.rows("SELECT DISTINCT day FROM tones WHERE learner = ?", (learner,))]
+    days.sort()
+    tones = history.rows(
+        "SELECT expected, heard, sum(count) FROM tones WHERE learner = ? AND day >= ? GROUP BY 1, 2",
+        (learner, min(days[-TONE_TABLE_DAYS:], default=0)),
+    )
+    prompts = history.rows(
+        """SELECT say, count(*) FROM takes WHERE learner = ? AND scored = 1
+        GROUP BY say ORDER BY max(number) DESC""",
+        (learner,),
+    )
+    return Summary(
+        takes=sum(count for _, count in prompts),
+        days=len(days),
+        streak=_streak(set(days), (today or date.today()).toordinal()),
+        vots={initial: trend for initial in TWINS if (trend := _vot_trend(history, learner, initial))},
+        tones={(expected, heard): count for expected, heard, count in tones},
+        repeated=tuple(say for say, count in prompts if count > 1)[:MAX_COMPARED_PROMPTS],
+    )
+
+
+def results_by_day(history: History, learner: str, skill: Literal["say", "hear"]) -> dict[str, list[Day]]:
+    """For each contrast that has been tried, oldest day first."""
+    results: dict[str, list[Day]] = {}
+    for key, day, tries, passed in history.rows(
+        "SELECT contrast, day, tries, passed FROM results WHERE learner = ? AND skill = ? ORDER BY 1, 2",
+        (learner, skill),
+    ):
+        results.setdefault(key, []).append(Day(date.fromordinal(day), tries, passed))
+    return results
+
+
+def first_and_latest(history: History, learner: str, say: str) -> list[Take]:
+    """Those two takes of a prompt; fewer if it has not been said twice."""
+    of_prompt = "FROM takes WHERE learner = ?1 AND scored = 1 AND say = ?2"
+    return history.select(
+        Take,
+        f"""SELECT record FROM takes
+        WHERE number IN ((SELECT min(number) {of_prompt}), (SELECT max(number) {of_prompt}))
+        ORDER BY number""",
+        (learner, say),
+    )
+
+
+def _streak(days: set[int], today: int) -> int:
+    last = today if today in days else today - 1
+    return next(count for count in range(len(days) + 1) if last - count not in days)
+
+
+def _vot_trend(history: History, learner: str, initial: str) -> VotTrend | None:
+    rows = history.rows(
+        "SELECT day, vot_ms FROM vots WHERE learner = ? AND initial = ? ORDER BY take", (learner, initial)
+    )
+    if not rows:
+        return None
+    table = np.array(rows)
+    days, vot_ms = table[table[:, 0].argsort(kind="stable")].T
+    first, after = days.searchsorted(days), days.searchsorted(days, "right")
+    spread = days + (np.arange(len(days)) - first + 0.5) / (after - first)
+    runs = np.array_split(np.stack([spread, vot_ms]), min(len(days), MAX_VOT_POINTS), axis=1)
+    middles = np.array([np.median(run, axis=1) for run in runs])
+    return VotTrend(len(days), middles[:, 0], middles[:, 1])

@@ -1,0 +1,114 @@
+"""The history database's tables, and how a record goes into them."""
+
+import sqlite3
+
+import msgspec
+
+from tutor.errors import TutorError
+from tutor.study.drills import outcomes
+from tutor.study.records import Answer, LearnerChange, Record, Take
+
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        """CREATE TABLE learners (
+            learner TEXT PRIMARY KEY, used_at REAL NOT NULL, fields TEXT NOT NULL) WITHOUT ROWID""",
+        """CREATE TABLE takes (
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, learner TEXT NOT NULL, say TEXT NOT NULL,
+            scored INTEGER NOT NULL, assignment TEXT, record BLOB NOT NULL)""",
+        "CREATE INDEX takes_by_prompt ON takes (learner, scored, say)",
+        "CREATE INDEX takes_by_time ON takes (learner, scored)",
+        "CREATE INDEX takes_by_assignment ON takes (learner, assignment) WHERE assignment IS NOT NULL",
+        """CREATE TABLE answers (id TEXT PRIMARY KEY, learner TEXT NOT NULL) WITHOUT ROWID""",
+        # The remaining tables repeat what the records say, in the form that Progress reads quickly.
+        """CREATE TABLE pitches (
+            learner TEXT NOT NULL, take INTEGER NOT NULL, position INTEGER NOT NULL, tone INTEGER NOT NULL,
+            f0_hz REAL NOT NULL, PRIMARY KEY (learner, take, position)) WITHOUT ROWID""",
+        """CREATE TABLE vots (
+            learner TEXT NOT NULL, initial TEXT NOT NULL, day INTEGER NOT NULL, take INTEGER NOT NULL,
+            vot_ms REAL NOT NULL, PRIMARY KEY (learner, initial, take)) WITHOUT ROWID""",
+        """CREATE TABLE tones (
+            learner TEXT NOT NULL, day INTEGER NOT NULL, expected INTEGER NOT NULL, heard INTEGER NOT NULL,
+            count INTEGER NOT NULL, PRIMARY KEY (learner, day, expected, heard)) WITHOUT ROWID""",
+        """CREATE TABLE results (
+            learner TEXT NOT NULL, skill TEXT NOT NULL, contrast TEXT NOT NULL, day INTEGER NOT NULL,
+            tries INTEGER NOT NULL, passed INTEGER NOT NULL,
+            PRIMARY KEY (learner, skill, contrast, day)) WITHOUT ROWID""",
+    ),
+]
+"""The statements that lead from each schema version to the next. Add steps; never edit one."""
+
+TABLES = ("learners", "takes", "answers", "pitches", "vots", "tones", "results")
+NO_TONE = 0
+"""In `tones.heard`: a pitch that was none of the tones."""
+
+
+def version(db: sqlite3.Connection) -> int:
+    """0 for a new database."""
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if found > len(MIGRATIONS):
+        raise TutorError("it was saved by a newer version of Mandarin Tutor; please update this one")
+    return found
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Bring the schema up to date, inside the caller's transaction."""
+    for step in MIGRATIONS[version(db) :]:
+        for statement in step:
+            db.execute(statement)
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def insert(db: sqlite3.Connection, record: Record) -> None:
+    """Add a record. Adding it again changes nothing."""
+    match record:
+        case LearnerChange():
+            db.execute(
+                """INSERT INTO learners VALUES (?, ?, ?) ON CONFLICT DO UPDATE
+                SET used_at = excluded.used_at, fields = json_patch(fields, excluded.fields)""",
+                (record.learner, record.at.timestamp(), msgspec.json.encode(record.fields).decode()),
+            )
+        case Answer():
+            if db.execute(
+                "INSERT OR IGNORE INTO answers VALUES (?, ?)", (record.id, record.learner)
+            ).rowcount:
+                _count(db, record, "hear", record.contrast, record.chosen == record.played)
+        case Take():
+            _insert_take(db, record)
+
+
+def _insert_take(db: sqlite3.Connection, take: Take) -> None:
+    assessment, day = take.assessment, take.at.toordinal()
+    scored = assessment.status == "scored"
+    added = db.execute(
+        """INSERT OR IGNORE INTO takes (id, learner, say, scored, assignment, record)
+        VALUES (?, ?, ?, ?, ?, ?)""",
+        (take.id, take.learner, assessment.say, scored, take.assignment, msgspec.json.encode(take)),
+    )
+    if not added.rowcount:
+        return
+    for contrast, passed in outcomes(assessment):
+        _count(db, take, "say", contrast, passed)
+    for position, syllable in enumerate(assessment.syllables):
+        if not syllable.said:
+            continue
+        initial, tone = syllable.initial, syllable.tone
+        heard = tone.expected if tone.ok else NO_TONE if tone.heard == tone.expected else tone.heard
+        db.execute(
+            "INSERT INTO tones VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+            (take.learner, day, tone.expected, heard),
+        )
+        if tone.f0_hz and not take.from_file:
+            row = (take.learner, added.lastrowid, position, tone.expected, tone.f0_hz)
+            db.execute("INSERT INTO pitches VALUES (?, ?, ?, ?, ?)", row)
+        # The native ranges hold after a pause; inside a word natives shorten and voice these consonants.
+        if position == 0 and initial.vot_ms is not None:
+            row_of_vot = (take.learner, initial.expected, day, added.lastrowid, initial.vot_ms)
+            db.execute("INSERT INTO vots VALUES (?, ?, ?, ?, ?)", row_of_vot)
+
+
+def _count(db: sqlite3.Connection, record: Take | Answer, skill: str, contrast: str, passed: bool) -> None:
+    db.execute(
+        """INSERT INTO results VALUES (?, ?, ?, ?, 1, ?)
+        ON CONFLICT DO UPDATE SET tries = tries + 1, passed = passed + excluded.passed""",
+        (record.learner, skill, contrast, record.at.toordinal(), passed),
+    )
