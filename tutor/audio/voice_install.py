@@ -1,0 +1,174 @@
+"""Getting the reference voice: by download, or from a folder or zip. Only files that decode are kept."""
+
+import io
+import multiprocessing
+import re
+import ssl
+import uuid
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+from http.client import HTTPException
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+from typing import IO
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import urlopen
+
+from tutor.audio.files import read_sound
+from tutor.audio.voice import SYLLABLE_NAMES, Voice, file_name, word_name
+from tutor.errors import TutorError
+from tutor.mandarin.prompt import Prompt
+
+ADDRESS = "https://raw.githubusercontent.com/hugolpz/audio-cmn/ff9ed3d0c631195bd2c06f39450f3264c7124040"
+MEAN_FILE_BYTES = 10_400
+MAX_FILE_BYTES = 1_000_000
+MIN_DURATION_S = 0.15
+MAX_ZIP_ENTRIES = 100_000
+"""The source's own zip has each of about 10,000 recordings at several bit rates."""
+CONNECTIONS = 8
+ATTEMPTS = 3
+TIMEOUT_S = 15
+POLL_S = 0.1
+MAX_FAILURES_IN_A_ROW = 12
+"""More than this means that the network is gone, not that a file is bad."""
+
+Progress = Callable[[float], None]
+"""Told the fraction done. It may raise to cancel; whatever has arrived is kept."""
+
+_FILE = re.compile(r"cmn-([a-z]{1,6}[1-4]|[一-鿿]{2,16})\.mp3")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    added: int
+    failed: int
+    """Files that were damaged or would not arrive whole."""
+
+
+def names_for(prompts: Iterable[Prompt]) -> list[str]:
+    """These prompts' own syllables first, then their words, then every other syllable."""
+    prompts = list(prompts)
+    own = {f"{syllable.base}{syllable.spoken_tone}" for prompt in prompts for syllable in prompt.syllables}
+    words = [word for prompt in prompts if (word := word_name(prompt))]
+    return list(dict.fromkeys([*(name for name in SYLLABLE_NAMES if name in own), *words, *SYLLABLE_NAMES]))
+
+
+def download(voice: Voice, names: Iterable[str], progress: Progress = lambda fraction: None) -> Outcome:
+    """Fetch those of `names` that are missing. Calling it again resumes."""
+    wanted = voice.missing(names)
+    tls = ssl.create_default_context()
+    added = failed = in_a_row = 0
+    # Its threads are daemons that only fetch, so neither cancelling nor quitting waits for a stalled server.
+    with ThreadPool(CONNECTIONS) as pool:
+        arrivals = pool.imap_unordered(lambda name: (name, _fetch(name, tls)), wanted)
+        done = 0
+        while done < len(wanted):
+            progress(done / len(wanted))
+            try:
+                name, result = arrivals.next(POLL_S)
+            except multiprocessing.TimeoutError:
+                continue
+            done += 1
+            if isinstance(result, str):
+                failed, in_a_row = failed + 1, in_a_row + 1
+                if in_a_row == min(MAX_FAILURES_IN_A_ROW, len(wanted)):
+                    raise TutorError(f"The download stopped: {result}. What has arrived is kept.")
+                continue
+            _keep(voice.folder / file_name(name) if result else voice.lack_marker(name), result)
+            added, in_a_row = added + bool(result), 0
+    return Outcome(added, failed)
+
+
+def _fetch(name: str, tls: ssl.SSLContext) -> bytes | str:
+    """A sound file; no bytes if the voice lacks the word; or why it could not be had."""
+    is_word = not name.isascii()
+    address = f"{ADDRESS}/64k/{'hsk' if is_word else 'syllabs'}/{quote(file_name(name))}"
+    for _ in range(ATTEMPTS):
+        try:
+            with urlopen(address, timeout=TIMEOUT_S, context=tls) as response:
+                data: bytes = response.read(MAX_FILE_BYTES)
+                # Half an MP3 still decodes, so only the promised length shows that it was cut.
+                cause = "the connection was cut" if response.length else "what arrived is not a sound file"
+                if not response.length and _decodes(data):
+                    return data
+        except HTTPError as error:
+            if error.code == HTTPStatus.NOT_FOUND and is_word:
+                return b""
+            cause = f"the server answered {error.code} ({error.reason})"
+        except (OSError, HTTPException) as error:
+            cause = f"the server cannot be reached ({getattr(error, 'reason', error)})"
+    return cause
+
+
+def install_from(source: Path, folder: Path, progress: Progress = lambda fraction: None) -> Outcome:
+    """Copy the voice into `folder` from a folder or zip: audio-cmn's own, or another computer's `voice`."""
+    added = failed = 0
+    with _files_in(source) as files:
+        # Only the last part of a name is used, so no entry can write outside the folder. The 64k copy of a
+        # recording sorts last, and so wins over other bit rates.
+        ranked = sorted(files, key=lambda file: "64k/" in file[0])
+        chosen = {name: opener for path, opener in ranked if _FILE.fullmatch(name := path.split("/")[-1])}
+        if not chosen:
+            raise TutorError(f"{source.name} holds no recordings of the voice, such as {file_name('pa4')}.")
+        for done, (name, opener) in enumerate(chosen.items()):
+            progress(done / len(chosen))
+            try:
+                with opener() as file:
+                    data = file.read(MAX_FILE_BYTES)
+            except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+                data = b""
+            if _decodes(data):
+                _keep(folder / name, data)
+                added += 1
+            else:
+                failed += 1
+    return Outcome(added, failed)
+
+
+@contextmanager
+def _files_in(source: Path) -> Iterator[list[tuple[str, Callable[[], IO[bytes]]]]]:
+    if source.is_dir():
+        yield [(path.as_posix(), partial(io.FileIO, path)) for path in source.rglob(file_name("*"))]
+        return
+    try:
+        # macOS writes UTF-8 names without saying so.
+        archive = zipfile.ZipFile(source, metadata_encoding="utf-8")
+    except OSError as error:
+        raise TutorError(f"{source} cannot be opened: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise TutorError(
+            f"The names in {source.name} cannot be read. Unzip it and choose the folder."
+        ) from error
+    except (zipfile.BadZipFile, NotImplementedError) as error:
+        raise TutorError(f"{source.name} is damaged, or is not a zip file.") from error
+    with archive:
+        if len(archive.filelist) > MAX_ZIP_ENTRIES:
+            raise TutorError(f"{source.name} has more than the limit of {MAX_ZIP_ENTRIES:,} entries.")
+        yield [(entry.filename, partial(archive.open, entry)) for entry in archive.filelist]
+
+
+def _decodes(data: bytes) -> bool:
+    try:
+        samples, rate = read_sound(data)
+    except TutorError:
+        return False
+    return len(data) < MAX_FILE_BYTES and len(samples) >= MIN_DURATION_S * rate and bool(samples.any())
+
+
+def _keep(path: Path, data: bytes) -> None:
+    """A file appears under its name only when it is whole."""
+    unfinished = path.with_name(f"{uuid.uuid4().hex}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_bytes(data)
+        unfinished.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        raise TutorError(f"The voice cannot be saved in {path.parent}: {error.strerror}.") from error
