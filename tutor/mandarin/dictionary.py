@@ -1,7 +1,7 @@
 """The readings of characters and words, from the tables of pypinyin-dict (CC-CEDICT and Unihan).
 
 Importing those tables costs a second or two and 100 MB. Their source files hold one entry a line, in
-order, so they are searched as text instead, which costs a few milliseconds. A bundle must carry them as files.
+order, so they are searched as text instead, in a few milliseconds. A bundle must carry them as files.
 """
 
 import re

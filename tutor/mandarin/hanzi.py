@@ -25,7 +25,7 @@ class Character:
     """The likeliest first; () if the dictionary lacks it. The rest pass if they differ in tone alone."""
     starts_word: bool
     alone: bool
-    """It is a word of its own."""
+    """It is a word of its own, so no word settles how it is read."""
 
 
 def read_phrase(phrase: str) -> list[Character]:
@@ -76,7 +76,7 @@ def _in_word(word: str) -> list[Readings]:
 
 
 def _usual_first(character: str, readings: Readings) -> Readings:
-    """Where one spelling is two words, the dictionary's order says nothing; the character's own order does."""
+    """Where one spelling is two words, go by how often the character has each reading."""
     if len(readings) == 1:
         return readings
     order = common_readings(character)

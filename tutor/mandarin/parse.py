@@ -17,7 +17,7 @@ from tutor.mandarin.syllables import NEUTRAL
 MAX_SYLLABLES = 3000
 _MAX_LENGTH = 40 * MAX_SYLLABLES  # Room for every syllable in two scripts, with spaces and punctuation.
 
-_TOKEN = re.compile(f"({HANZI}+)|({WORD})|({ZHUYIN_WORD})|([^\\W_]+)")
+_TOKEN = re.compile(f"({HANZI}+)|({WORD})|({ZHUYIN_WORD})|((?:(?!{HANZI})[^\\W_])+)")
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff\ud800-\udfff]"
 )
@@ -119,14 +119,9 @@ def _read(token: re.Match[str], has_hanzi: bool) -> tuple[Spelled, ...]:
     if token[3]:
         return read_zhuyin(word)
     if token[4] and word[0].isnumeric():
-        number = re.split(HANZI, word)[0]
         if has_hanzi:
-            raise TutorError(
-                f"Write the number {shorten(number)} in characters: digits can be read in several ways."
-            )
-        raise TutorError(
-            f"The number {shorten(number)} stands alone: a tone goes straight after its syllable (pa4)."
-        )
+            raise TutorError(f"Write the number {shorten(word)} in characters: digits have several readings.")
+        raise TutorError(f"The number {shorten(word)} stands alone: a tone goes on its syllable (pa4).")
     if token[4]:
         raise TutorError(f"“{shorten(word)}” is not pinyin, zhuyin or Chinese characters.")
     try:
@@ -139,7 +134,7 @@ def _read(token: re.Match[str], has_hanzi: bool) -> tuple[Spelled, ...]:
 
 def _latin(word: str) -> TutorError:
     return TutorError(
-        f"“{shorten(word)}” is neither Chinese nor pinyin for the characters: take it out, or write it in characters."
+        f"“{shorten(word)}” is not Chinese, or pinyin for the characters: take it out or use characters."
     )
 
 
@@ -241,9 +236,9 @@ def _from_hanzi(units: list[_Unit], *, toneless: bool) -> tuple[list[Syllable], 
 def _choose(unit: _Unit, character: str, entry: Character, toneless: bool) -> Spelled:
     given = unit.spelled
     if not given:
-        if not entry.readings:
+        if not (readings := entry.readings or character_readings(unit.hanzi)):
             raise TutorError(f"The reading of {unit.hanzi} is not known: give its pinyin, as in 长(cháng).")
-        return entry.readings[0]
+        return readings[0]
     if given.tone or not toneless:
         return given._replace(tone=given.tone or NEUTRAL)
     for reading in (*entry.readings, *character_readings(character)):
@@ -263,7 +258,7 @@ def _syllable(unit: _Unit, character: str, spelled: Spelled, entry: Character) -
     if unit.spelled:
         # Given pinyin settles the reading, but not whether it is said lightly.
         tones = tones if len(tones) == 2 and NEUTRAL in tones and tone in tones else []
-    unsettled = (*entry.readings, *common_readings(character)) if entry.alone and not unit.spelled else ()
+    unsettled = () if unit.spelled else entry.readings + (common_readings(character) if entry.alone else ())
     others = (each for each in unsettled if each != spelled and (each.base, each.tone) != (base, NEUTRAL))
     return Syllable(
         base,

@@ -24,7 +24,8 @@ class Spelled(NamedTuple):
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɡＡ-Ｚａ-ｚ"
 _INSIDE = f"{_LETTER}\u0300-\u036f0-9０-９⁰¹²³⁴⁵"
 _JOINER = "'’‘ʼ`´·‧\\-‐‑"
-WORD = rf"[{_LETTER}](?:[{_INSIDE}]|(?<=[uU]):(?=[eE]?[0-5]|[eēéěè])|(?<=[lnLN][uU]):|[{_JOINER}](?=[{_LETTER}]))*"
+_COLON_FOR_UMLAUT = "(?<=[lnLN][uU]):|(?<=[uU]):(?=[a-zA-Z]{0,2}[0-5])"
+WORD = f"[{_LETTER}](?:[{_INSIDE}]|{_COLON_FOR_UMLAUT}|[{_JOINER}](?=[{_LETTER}]))*+"
 """A pattern for a run of Latin letters, with whatever pinyin may hold inside a word."""
 
 # The breve is not a tone mark, but keyboards and fonts often put it for the caron.

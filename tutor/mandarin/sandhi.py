@@ -116,7 +116,7 @@ def _third(phrase: Sequence[Syllable], i: int, text: str, in_words: bool) -> Cha
 
 def _yi(phrase: Sequence[Syllable], i: int, text: str) -> Change:
     syllable, following = phrase[i], phrase[i + 1]
-    changed = (2,) if _is_fourth(following) else (4,)
+    changed: tuple[int, ...] = (2,) if _is_fourth(following) else (4,)
     if following.sandhi == "bu":
         changed = (4, 2)
     light = (NEUTRAL,) * _between_twins(phrase, i)
@@ -172,7 +172,7 @@ def _optional_neutral(phrase: Sequence[Syllable], i: int, text: str) -> tuple[in
     key = text[i - 1 : i + 1] if text else f"{previous.pinyin} {syllable.base}"
     full = _full_tones().get(key) or _full_tones().get(text[i : i + 1])
     if full and full[:-1] == syllable.base and syllable.tone in (int(full[-1]), NEUTRAL):
-        # A two-syllable word on its own has the tones that it is listed with: 面 is light in 里面, not in 方面.
+        # In a two-syllable word on its own, it is light only after a direction: in 里面, not in 方面.
         if key in _full_tones() or syllable.tone == NEUTRAL or len(phrase) > 2 or syllable.starts_word:
             return (int(full[-1]), NEUTRAL)
         return (NEUTRAL,) * (text[0] in "上下里外前后左右东南西北这那哪出回进过起家")

@@ -29,7 +29,7 @@ _ZHUYIN["yo"] = "ㄧㄛ"
 _BASES = {symbols: base for base, symbols in _ZHUYIN.items()}
 _TONES = {"": 1, "ˉ": 1, "ˊ": 2, "ˇ": 3, "ˋ": 4, "˙": NEUTRAL}
 # Books put the neutral tone's dot before its syllable, and keyboards after it.
-_SYLLABLE = "(?=[ㄅ-ㄩ])([ㄅ-ㄙ]?[ㄧㄨㄩ]?[ㄚ-ㄥ]?(?<=[ㄅ-ㄩ])|ㄦ)"
+_SYLLABLE = "(?=[ㄅ-ㄩ])(ㄦ|[ㄅ-ㄙ]?[ㄧㄨㄩ]?[ㄚ-ㄥ]?)"
 _DOT_BEFORE = re.compile(f"(˙?){_SYLLABLE}([ˉˊˇˋ]?)")
 _DOT_AFTER = re.compile(f"(){_SYLLABLE}([ˉˊˇˋ˙]?)")
 
@@ -49,9 +49,7 @@ def to_zhuyin(base: str, tone: int, *, erhua: bool = False) -> str:
 
 def read_zhuyin(word: str) -> tuple[Spelled, ...]:
     """The syllables of a match of `ZHUYIN_WORD`."""
-    pattern = _DOT_AFTER if word.endswith("˙") or re.search("˙(?![ㄅ-ㄦ])", word) else _DOT_BEFORE
-    if re.search("[ˉˊˇˋ]˙", word) or word.startswith("˙"):
-        pattern = _DOT_BEFORE
+    pattern = _DOT_AFTER if re.search(f"˙($|(?>{_SYLLABLE})[ˉˊˇˋ])", word) else _DOT_BEFORE
     found: list[Spelled] = []
     position = 0
     while position < len(word):
