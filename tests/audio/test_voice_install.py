@@ -1,0 +1,132 @@
+# ruff: noqa: F811 (pytest passes the imported fixture by name)
+import zipfile
+
+import pytest
+
+from tests.audio.voice_server import mp3, server  # noqa: F401
+from tutor.audio import voice as voice_module
+from tutor.audio import voice_install
+from tutor.audio.voice import SYLLABLE_NAMES, Voice, file_name
+from tutor.audio.voice_install import Outcome, download, install_from, names_for
+from tutor.errors import TutorError
+from tutor.mandarin.parse import parse
+
+
+class Cancelled(Exception):
+    pass
+
+
+def files(voice):
+    return sorted(path.name for path in voice.folder.glob("*"))
+
+
+def test_every_syllable_that_is_asked_for_exists_at_the_source(shared):
+    listed = set((shared / "audio-cmn" / "files.txt").read_text(encoding="utf-8").split())
+    assert {f"64k/syllabs/{file_name(name)}" for name in SYLLABLE_NAMES} <= listed
+
+
+def test_the_learners_own_words_come_first():
+    names = names_for([parse("汽車"), parse("怕 pa4"), parse("ni3 hao3")])
+    assert set(names[:6]) == {"qi4", "che1", "pa4", "ni2", "hao3", "汽车"}
+    assert sorted(names) == sorted([*SYLLABLE_NAMES, "汽车"])
+
+
+def test_only_whole_sound_files_are_kept_and_a_second_run_fetches_the_rest(server):
+    server.faults = {
+        "/64k/syllabs/cmn-ba1.mp3": "cut",
+        "/64k/syllabs/cmn-ba2.mp3": "corrupt",
+        "/64k/syllabs/cmn-ba3.mp3": "cut once",
+        "/64k/hsk/cmn-机票.mp3": 404,
+    }
+    voice, names = Voice(), ["ba1", "ba2", "ba3", "ju4", "汽车", "机票"]
+    assert not voice.installed
+    assert download(voice, names) == Outcome(added=3, failed=2)
+    assert files(voice) == ["cmn-ba3.mp3", "cmn-jv4.mp3", "cmn-机票.lacking", "cmn-汽车.mp3"]
+    assert voice.installed and voice.find("ba3").read_bytes() == mp3()
+    server.faults.clear()
+    server.requests.clear()
+    assert download(voice, names) == Outcome(added=2, failed=0)
+    assert sorted(server.requests) == ["/64k/syllabs/cmn-ba1.mp3", "/64k/syllabs/cmn-ba2.mp3"]
+    assert voice.missing(names) == []
+
+
+def test_cancelling_does_not_wait_for_a_stalled_server_and_keeps_what_arrived(server):
+    server.faults = {"/64k/syllabs/cmn-ba2.mp3": "stall"}
+    voice, seen = Voice(), []
+
+    def progress(fraction):
+        seen.append(fraction)
+        if seen.count(0.5) == 2:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        download(voice, ["ba1", "ba2"], progress)
+    assert files(voice) == ["cmn-ba1.mp3"]
+    assert server.requests["/64k/syllabs/cmn-ba2.mp3"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ("cut", "connection was cut"),
+        ("corrupt", "not a sound file"),
+        (429, "answered 429"),
+        (404, "answered 404"),
+    ],
+)
+def test_a_broken_network_stops_the_download_early_and_is_named(server, fault, cause):
+    server.faults = {"*": fault}
+    with pytest.raises(TutorError, match=cause):
+        download(Voice(), SYLLABLE_NAMES)
+    assert len(server.requests) < len(SYLLABLE_NAMES) / 4
+    assert files(Voice()) == []
+
+
+def test_a_server_that_never_answers_is_named(server, monkeypatch):
+    monkeypatch.setattr(voice_install, "TIMEOUT_S", 0.05)
+    server.faults = {"*": "stall"}
+    with pytest.raises(TutorError, match="cannot be reached"):
+        download(Voice(), ["ba1"])
+
+
+def test_a_folder_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(TutorError, match="voice cannot be saved"):
+        download(Voice(tmp_path / "file" / "voice"), ["ba1"])
+
+
+def test_a_zip_gives_up_only_its_good_recordings_and_writes_nowhere_else(tmp_path):
+    with zipfile.ZipFile(tmp_path / "voice.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("audio-cmn/64k/syllabs/cmn-ba1.mp3", mp3())
+        archive.writestr("audio-cmn/96k/syllabs/cmn-ba1.mp3", mp3() * 2)
+        archive.writestr("audio-cmn/64k/hsk/cmn-汽车.mp3", mp3())
+        archive.writestr("../cmn-ba2.mp3", mp3())
+        archive.writestr("cmn-ba3.mp3", b"not sound")
+        archive.writestr("cmn-ba4.mp3", mp3() + bytes(5_000_000))
+        archive.writestr("cmn-ba5.mp3", mp3())
+        archive.writestr("__MACOSX/._cmn-pa1.mp3", b"")
+    voice = Voice(tmp_path / "a" / "voice")
+    assert install_from(tmp_path / "voice.zip", voice.folder) == Outcome(added=3, failed=2)
+    assert files(voice) == ["cmn-ba1.mp3", "cmn-ba2.mp3", "cmn-汽车.mp3"]
+    assert voice.find("ba1").read_bytes() == mp3()
+    assert list((tmp_path / "a").iterdir()) == [voice.folder]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("empty", "holds no recordings"), ("text.zip", "not a zip"), ("absent", "cannot be opened")],
+)
+def test_the_wrong_folder_or_file_is_named(tmp_path, name, cause):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "text.zip").write_text("hello")
+    with pytest.raises(TutorError, match=cause):
+        install_from(tmp_path / name, Voice().folder)
+
+
+def test_a_voice_built_into_a_bundle_is_used_and_not_fetched_again(tmp_path, monkeypatch, server):
+    download(Voice(tmp_path / "other computer"), ["ba1"])
+    monkeypatch.setattr(voice_module, "BUILT_IN", tmp_path / "bundle")
+    install_from(tmp_path / "other computer", tmp_path / "bundle")
+    assert Voice().installed and Voice().say(parse("bā")).source == "recorded"
+    assert download(Voice(), ["ba1"]) == Outcome(0, 0)
+    assert server.requests.total() == 1
