@@ -1,0 +1,55 @@
+"""A real context and window. Their sound goes to a private server, which only `microphone` starts."""
+
+import atexit
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from tests import virtual_microphone
+from tutor.ui.context import Context
+
+# Made while tests are collected, before any of them can start PortAudio on the real devices.
+SERVER = virtual_microphone.VirtualMicrophone()
+atexit.register(SERVER.close)
+
+
+@pytest.fixture
+def microphone():
+    """The running `VirtualMicrophone`. Name it before `context` or `window`."""
+    if not virtual_microphone.available():
+        pytest.skip("needs: apt install pulseaudio pulseaudio-utils libasound2-plugins libportaudio2")
+    SERVER.start()
+    yield SERVER
+    SERVER.stop()
+
+
+@pytest.fixture
+def context(qapp, home):
+    """For a learner who is past the first run."""
+    context = Context()
+    context.profiles.update(welcomed=True)
+    yield context
+    context.close()
+    context.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()  # Here, so that no other thread is the one to destroy the test's widgets.
+
+
+@pytest.fixture
+def settle(qtbot, context):
+    """Call it to wait until the worker has delivered everything."""
+    return lambda: qtbot.waitUntil(lambda: not context.worker.busy, timeout=60_000)
+
+
+@pytest.fixture
+def window(qtbot, context):
+    """`window.show_tab("listen")` returns that view."""
+    from tutor.ui.window import MainWindow
+
+    window = MainWindow(context)
+    qtbot.addWidget(window)
+    window.resize(1280, 720)
+    with qtbot.waitActive(window):
+        window.show()
+    return window

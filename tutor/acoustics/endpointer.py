@@ -1,0 +1,109 @@
+"""Finding a take in a live stream: where the learner starts to speak, and when they have finished."""
+
+from collections import deque
+
+import numpy as np
+
+from tutor.acoustics.sound import Floats
+
+STEP_S = 0.01
+_WINDOW_S = 0.04
+_BAND_HZ = (120, 8000)
+_VOICE_BAND_HZ = 2000
+_F0_RANGE_HZ = (60, 600)
+_SILENCE_DB = -85.0
+_FLOOR_S = 2.0
+
+# A take starts with voice, so that keys, clicks and breaths start none.
+_PERIODIC = 0.6
+_START_DB = 14.0
+_QUIETEST_VOICE_DB = -62.0
+_START_S = 0.06
+# Reaches back over the longest aspiration or friction, and the quiet before it.
+_PREROLL_S = 0.7
+
+_ABOVE_FLOOR_DB = 9.0
+_BELOW_PEAK_DB = 35.0
+_DIP_DB = 4.0
+_WAIT_S = 0.2
+# While syllables are still to come, a gap is a stop's closure or a hesitation.
+_PATIENT_WAIT_S = 0.8
+_LONGEST_S, _LONGEST_PER_SYLLABLE_S = 3.0, 1.0
+
+
+class Endpointer:
+    """Feed it the stream in pieces of any size; it returns each take once that is over."""
+
+    def __init__(self, rate: int, syllables: int = 1) -> None:
+        self.rate, self.syllables = rate, syllables
+        self._hop, size = round(STEP_S * rate), round(_WINDOW_S * rate)
+        self._window = np.hanning(size).astype(np.float32)
+        self._fft_size = 1 << (size * 3 // 2).bit_length()
+        hz = np.fft.rfftfreq(self._fft_size, 1 / rate)
+        self._band = slice(*np.searchsorted(hz, _BAND_HZ))
+        self._voice_band = (hz >= _F0_RANGE_HZ[0]) & (hz <= _VOICE_BAND_HZ)
+        self._lags = slice(rate // _F0_RANGE_HZ[1], rate // _F0_RANGE_HZ[0])
+        taper = np.fft.irfft(np.abs(np.fft.rfft(self._window, self._fft_size)) ** 2)
+        self._taper, self._scale = taper[self._lags] / taper[0], 2 / (self._fft_size * taper[0])
+        self._levels_db: deque[float] = deque(maxlen=round(_FLOOR_S / STEP_S))
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the sound so far, but not the level of the room."""
+        self._pending: Floats = np.zeros(0, np.float32)
+        self._steps: deque[Floats] = deque()
+        self.speaking = False
+        self._voiced = self._quiet = self._nuclei = 0
+        self._peak_db = self._crest_db = self._trough_db = _SILENCE_DB
+        self._rising = False
+
+    def so_far(self) -> Floats:
+        """The take in progress, with its pre-roll."""
+        return np.concatenate([np.zeros(0, np.float32), *self._steps])
+
+    def feed(self, samples: Floats) -> Floats | None:
+        self._pending = np.concatenate([self._pending, samples])
+        while len(self._pending) >= len(self._window):
+            frame, self._pending = self._pending[: len(self._window)], self._pending[self._hop :]
+            self._steps.append(frame[: self._hop].copy())
+            if self._step(frame):
+                take, rest = np.concatenate([*self._steps, frame[self._hop :]]), self._pending
+                self.reset()
+                self._pending = rest
+                return take
+        return None
+
+    def _step(self, frame: Floats) -> bool:
+        """Take in one frame, and say whether the take ends with it."""
+        power = np.abs(np.fft.rfft((frame - frame.mean()) * self._window, self._fft_size)) ** 2
+        level_db = max(_SILENCE_DB, float(10 * np.log10(power[self._band].sum() * self._scale + 1e-20)))
+        self._levels_db.append(level_db)
+        floor_db = min(self._levels_db)
+        voiced = level_db > max(floor_db + _START_DB, _QUIETEST_VOICE_DB) and self._periodic(power)
+        self._voiced = self._voiced + 1 if voiced else 0
+        self.speaking = self.speaking or self._voiced * STEP_S >= _START_S
+        if not self.speaking:
+            if len(self._steps) * STEP_S > _PREROLL_S:
+                self._steps.popleft()
+            return False
+        if voiced:
+            self._peak_db = max(self._peak_db, level_db)
+        self._count_nuclei(level_db if voiced else _SILENCE_DB)
+        audible = level_db > max(floor_db + _ABOVE_FLOOR_DB, self._peak_db - _BELOW_PEAK_DB)
+        self._quiet = 0 if audible else self._quiet + 1
+        wait_s = _WAIT_S if self._nuclei >= self.syllables else _PATIENT_WAIT_S
+        longest_s = _PREROLL_S + _LONGEST_S + _LONGEST_PER_SYLLABLE_S * self.syllables
+        return self._quiet * STEP_S >= wait_s or len(self._steps) * STEP_S >= longest_s
+
+    def _periodic(self, power: Floats) -> bool:
+        correlation = np.fft.irfft(power * self._voice_band)
+        return bool((correlation[self._lags] / self._taper).max() > _PERIODIC * correlation[0])
+
+    def _count_nuclei(self, level_db: float) -> None:
+        """A syllable's nucleus is a rise of the voice out of a dip."""
+        self._crest_db, self._trough_db = max(self._crest_db, level_db), min(self._trough_db, level_db)
+        if self._rising and level_db < self._crest_db - _DIP_DB:
+            self._rising, self._trough_db = False, level_db
+        elif not self._rising and level_db > self._trough_db + _DIP_DB:
+            self._rising, self._crest_db = True, level_db
+            self._nuclei += 1

@@ -1,0 +1,99 @@
+"""What all plots share: the theme, no zooming or menus, and a key to their marks."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tutor.ui.theme import font, theme
+from tutor.ui.widgets import smooth_painter
+
+pg.setConfigOptions(antialias=True)
+
+Mark = Literal["line", "band", "dot", "diamond"]
+
+
+def pen(colour: str, width: float = 1.0, *, alpha: float = 1.0, dashed: bool = False) -> QPen:
+    """In a colour of the theme, by its name; `width` pixels wide at any scale."""
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    result = QPen(
+        theme.colour(colour, alpha), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    )
+    result.setCosmetic(True)
+    return result
+
+
+class Plot(pg.PlotWidget):  # type: ignore[misc]
+    """A plot for a card. Subclasses set their pens in `restyle`, and call it at the end of `__init__`."""
+
+    def __init__(self, name: str, **options: Any) -> None:
+        super().__init__(enableMenu=False, **options)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setInteractive(False)
+        self.hideButtons()
+        self.setMinimumHeight(120)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setStyle(tickFont=font(11), tickLength=0, tickTextOffset=5)
+        Plot.restyle(self)
+        theme.changed.connect(self.restyle)
+
+    def restyle(self) -> None:
+        self.setBackground(theme.colours.surface)
+        for side in ("left", "bottom"):
+            self.getAxis(side).setPen(pen("border"))
+            self.getAxis(side).setTextPen(pen("muted"))
+
+    def add(self, item: Any) -> Any:
+        """Add an item that has no say in the plot's range."""
+        self.getViewBox().addItem(item, ignoreBounds=True)
+        return item
+
+
+def draw_mark(painter: QPainter, mark: Mark, colour: str, centre: QPointF) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(colour, 0.25 if mark == "band" else 1.0))
+    if mark == "dot":
+        painter.drawEllipse(centre, 3.5, 3.5)
+    elif mark == "diamond":
+        corners = (QPointF(0, -6), QPointF(5, 0), QPointF(0, 6), QPointF(-5, 0))
+        painter.drawPolygon(QPolygonF([centre + corner for corner in corners]))
+    else:
+        height = 10 if mark == "band" else 3
+        painter.drawRoundedRect(QRectF(centre.x() - 7, centre.y() - height / 2, 14, height), 2, 2)
+
+
+class Legend(QWidget):
+    """A row of (mark, colour name, text), against the right edge."""
+
+    def __init__(self, entries: Sequence[tuple[Mark, str, str]] = ()) -> None:
+        super().__init__()
+        self.setFont(font(12))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.change(entries)
+
+    def change(self, entries: Sequence[tuple[Mark, str, str]]) -> None:
+        self._entries = entries
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(sum(self._width(text) for _, _, text in self._entries), 20)
+
+    def _width(self, text: str) -> int:
+        return self.fontMetrics().horizontalAdvance(text) + 30
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        x = max(0, self.width() - self.sizeHint().width())
+        with smooth_painter(self) as painter:
+            for mark, colour, text in self._entries:
+                draw_mark(painter, mark, colour, QPointF(x + 17, 10))
+                painter.setPen(theme.colour("muted"))
+                painter.drawText(
+                    QRectF(x + 29, 0, self._width(text), 20), Qt.AlignmentFlag.AlignVCenter, text
+                )
+                x += self._width(text)
