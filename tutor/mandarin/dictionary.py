@@ -40,6 +40,11 @@ def common_readings(character: str) -> Readings:
     return found or character_readings(character)[:1]
 
 
+def is_everyday(character: str) -> bool:
+    """Whether it is among the few thousand commonest, in either script."""
+    return bool(_character(_BY_FREQUENCY, character))
+
+
 @cache
 def characters_by_reading() -> dict[Spelled, str]:
     """The everyday characters that have each first reading."""
@@ -48,6 +53,19 @@ def characters_by_reading() -> dict[Spelled, str]:
         for spelled in _readings(reading):
             found[spelled] = found.get(spelled, "") + chr(int(code, 16))
     return found
+
+
+@cache
+def neutral_pairs() -> frozenset[tuple[str, str]]:
+    """Each syllable that some word follows with a neutral one, and that one's base: ("peng2", "you")."""
+    pairs = {
+        pair
+        for name in _WORDS
+        for pair in re.findall(b"'([^' ]+)'\\], \\[(?:'[^']+', )?'([a-z]+)'", _table(name))
+    }
+    return frozenset(
+        (f"{s.base}{s.tone}", light.decode()) for first, light in pairs for s in _readings(first.decode())
+    )
 
 
 @lru_cache(maxsize=4096)

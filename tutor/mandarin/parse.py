@@ -26,7 +26,8 @@ _RADICALS = re.compile("[\u2f00-\u2fdf\uf900-\ufaff]")
 _BRACKETS = "([{（【［〔"
 # What sets a reading apart from its characters is not the text's own punctuation.
 _SEPARATORS = str.maketrans("", "", _BRACKETS + ")]}）】］〕/|=-–—")
-_PARTICLES = ("de", "le", "zhe", "ma", "ne", "ba", "a", "ya", "la", "men", "zi", "ge", "guo")
+PARTICLES = ("de", "le", "zhe", "ma", "ne", "ba", "a", "ya", "la", "men", "zi", "ge", "guo")
+"""Syllables that are usually neutral, whatever comes before them."""
 
 
 @dataclass(slots=True)
@@ -144,7 +145,7 @@ def _from_pinyin(written: list[_Unit], text: str) -> list[Syllable]:
     syllables = []
     for i, (unit, (base, tone, erhua)) in enumerate(zip(written, spelled, strict=True)):
         opens_phrase = i == 0 or bool(written[i - 1].after)
-        if tone == NO_TONE and (toneless or (opens_phrase and base not in _PARTICLES)):
+        if tone == NO_TONE and (toneless or (opens_phrase and base not in PARTICLES)):
             raise TutorError(
                 f"Which tone is “{base.replace('v', 'ü')}” in “{shorten(text)}”? "
                 f"Add a mark or a number: {base}1 to {base}4, or {base}5 for neutral."
