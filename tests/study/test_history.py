@@ -125,8 +125,8 @@ def test_a_cancelled_or_failed_export_spoils_nothing(tmp_path):
 
     with pytest.raises(InterruptedByUser):
         export_history(history, "ana", tmp_path / "old.zip", cancel)
-    assert [path.read_text() for path in tmp_path.glob("old*")] == ["last week's"]
-    with pytest.raises(TutorError, match="could not be written: No such file"):
+    assert [path.read_text() for path in tmp_path.glob("*.*")] == ["last week's"]
+    with pytest.raises(TutorError, match="cannot be saved: No such file"):
         export_history(history, "ana", tmp_path / "absent" / "new.zip")
 
 

@@ -131,7 +131,10 @@ def test_a_read_only_folder_is_named_and_the_lesson_goes_on(public, used_before)
     (message,) = messages
     assert "read-only" in message and str(folder) in message
     with zipfile.ZipFile(public / "rescued.zip") as archive:
-        assert sum(name.endswith(".flac") for name in archive.namelist()) == len(takes)
+        archive.extractall(public / "elsewhere" / "learners")
+    rescued = History(public / "elsewhere")
+    assert (Profiles(rescued).current, rescued.takes(learner.id)) == (learner, takes)
+    assert all(len(rescued.sound(take)[0]) == len(SOUND) for take in takes)
     assert history.flush()
     assert Profiles(History(folder)).current == learner
     assert History(folder).takes(learner.id) == takes
@@ -172,6 +175,18 @@ def test_a_damaged_database_is_set_aside_untouched_and_rebuilt_whole(home, kind)
         assert len(kept) == seed and {file.read_bytes() for file in kept} == versions
         (message,) = messages
         assert "damaged" in message and any(str(file) in message for file in kept)
+
+
+def test_damage_that_a_rebuild_cannot_mend_is_reported_and_set_aside_once(home):
+    Profiles(History()).update(theme="dark")
+    for path in (home / "history.sqlite", *home.rglob("*.jsonl")):
+        path.write_bytes(path.read_bytes().replace(b"dark", b"d4rk"))
+    messages = []
+    history = History(notify=messages.append)
+    for _ in range(2):
+        Profiles(history)
+    assert all("cannot be read" in message for message in messages) and len(messages) == 2
+    assert len(list(home.glob("history-damaged-*"))) == 1
 
 
 def test_a_database_cut_to_nothing_and_a_torn_journal_line_lose_nothing(home):

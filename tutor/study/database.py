@@ -20,6 +20,7 @@ NAME = "history.sqlite"
 SET_ASIDE = "history-damaged-"
 BUSY_TIMEOUT_S = 5.0
 
+_FAILURES = (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError)
 _FULL = "the disk is full"
 _READ_ONLY = "the data folder is read-only"
 _CAUSES = {
@@ -46,6 +47,7 @@ class Database:
         self.path = folder / NAME
         self.learners = folder / "learners"
         self._notify = notify
+        self._rebuilding_helps = True
 
     def run(self, work: Callable[[sqlite3.Connection], T], *, write: bool = False) -> T:
         """Do `work` in one transaction. If the file turns out to be damaged, rebuild it and start again."""
@@ -54,15 +56,19 @@ class Database:
             file_before = self._file_id()
             try:
                 return self._transact(work, write)
-            except (sqlite3.Error, msgspec.DecodeError, UnicodeDecodeError) as error:
-                if not _is_damage(error):
+            except _FAILURES as error:
+                if not (_is_damage(error) and self._rebuilding_helps):
                     raise
             # Another thread, or another copy of the app, may have replaced it already.
             if self._file_id() != file_before:
                 return self._transact(work, write)
             kept = self._set_aside()
-            result = self._transact(work, write)
-        except (sqlite3.Error, OSError) as error:
+            try:
+                result = self._transact(work, write)
+            except _FAILURES as error:
+                self._rebuilding_helps = not _is_damage(error)  # Or every call would set another copy aside.
+                raise
+        except (*_FAILURES, OSError) as error:
             raise TutorError(cause_of(error)) from error
         self._notify(
             "The history file was damaged, so it has been rebuilt from your saved takes. "

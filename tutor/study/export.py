@@ -6,8 +6,10 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tutor.errors import TutorError
+from tutor.study import journal
+from tutor.study.archive import replacing
 from tutor.study.history import History
+from tutor.study.records import Take
 
 COLUMNS = (
     "time recording pinyin initial initial_heard initial_score vot_ms final final_heard final_score "
@@ -20,29 +22,24 @@ def export_history(
 ) -> None:
     """Write the learner's folder and a table of their syllables. `progress` may raise to cancel.
 
-    A file already at `path` is replaced only once the new one is whole.
+    What a full or read-only disk has kept from being saved is written too, so this is the way to rescue it.
     """
     history.flush()
-    folder = history.folder_of(learner)
-    files = [file for file in sorted(folder.rglob("*")) if file.is_file()]
-    unfinished = path.with_name(path.name + ".part")
-    try:
-        try:
-            with zipfile.ZipFile(unfinished, "w", strict_timestamps=False) as archive:
-                table = io.StringIO()
-                csv.writer(table).writerows([COLUMNS, *_rows(history, learner)])
-                archive.writestr("takes.csv", table.getvalue(), zipfile.ZIP_DEFLATED)
-                for done, file in enumerate(files):
-                    progress(done / len(files))
-                    archive.write(file, file.relative_to(folder.parent))
-                for take in history.unsaved_takes(learner):
-                    if not (file := history.recording_path(take)).exists():
-                        archive.writestr(file.relative_to(folder.parent).as_posix(), history.recording(take))
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError as error:
-        raise TutorError(f"{path} could not be written: {error.strerror}.") from error
+    folder, table = history.folder_of(learner), io.StringIO()
+    csv.writer(table).writerows([COLUMNS, *_rows(history, learner)])
+    log, unsaved = folder / journal.NAME, history.unsaved(learner)
+    waiting = {history.recording_path(r): history.recording(r) for r in unsaved if isinstance(r, Take)}
+    files = [
+        file for file in sorted(folder.rglob("*")) if file.is_file() and file != log and file not in waiting
+    ]
+    with replacing(path) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+        archive.writestr("takes.csv", table.getvalue(), zipfile.ZIP_DEFLATED)
+        waiting[log] = (log.read_bytes() if log.exists() else b"") + b"".join(map(journal.line, unsaved))
+        for file, data in waiting.items():
+            archive.writestr(file.relative_to(folder.parent).as_posix(), data, zipfile.ZIP_DEFLATED)
+        for done, file in enumerate(files):
+            progress(done / len(files))
+            archive.write(file, file.relative_to(folder.parent))
 
 
 def _rows(history: History, learner: str) -> Iterator[list[object]]:

@@ -8,6 +8,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -109,8 +110,9 @@ class History:
         """The scored takes, oldest first. Each keyword narrows them down."""
         waiting = [
             take
-            for take in self.unsaved_takes(learner)
-            if take.assessment.status == "scored"
+            for take in self.unsaved(learner)
+            if isinstance(take, Take)
+            and take.assessment.status == "scored"
             and say in (None, take.assessment.say)
             and assignment in (None, take.assignment)
         ]
@@ -123,8 +125,8 @@ class History:
         )
         return list({take.id: take for take in [*reversed(saved), *waiting]}.values())[-(last or 0) :]
 
-    def unsaved_takes(self, learner: str) -> list[Take]:
-        return [r for r, _ in self._unsaved.copy() if isinstance(r, Take) and r.learner == learner]
+    def unsaved(self, learner: str) -> list[Record]:
+        return [record for record, _ in self._unsaved.copy() if record.learner == learner]
 
     def select(self, kind: type[T], sql: str, values: Any = ()) -> list[T]:
         """The rows of a query whose one column is JSON."""
@@ -167,7 +169,9 @@ class History:
     def size_bytes(self, learner: str | None = None) -> int:
         """What one learner's files, or the whole history, take up."""
         databases = [] if learner else self.folder.glob("history*.sqlite")
-        return sum(path.stat().st_size for path in (*self.folder_of(learner or "").rglob("*.*"), *databases))
+        return sum(
+            path.stat().st_size for path in chain(self.folder_of(learner or "").rglob("*.*"), databases)
+        )
 
     def delete(self, learner: str | None = None) -> None:
         """Remove one learner, or everyone, with all their takes, recordings and settings."""

@@ -22,15 +22,19 @@ def write_to_disk(path: Path, data: bytes, *, append: bool = False) -> None:
         os.fsync(file.fileno())
 
 
+def line(record: Record) -> bytes:
+    """The line break comes first, so that a line cut short by a kill or a full disk cannot spoil the next."""
+    return b"\n" + msgspec.json.encode(record)
+
+
 def append(folder: Path, record: Record) -> None:
-    # The line break comes first, so that a line cut short by a kill or a full disk cannot spoil the next.
-    write_to_disk(folder / NAME, b"\n" + msgspec.json.encode(record), append=True)
+    write_to_disk(folder / NAME, line(record), append=True)
 
 
 def read(path: Path) -> Iterator[Record]:
     """The records in order, without lines that were cut short."""
     decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
     with path.open("rb") as lines:
-        for line in lines:
+        for text in lines:
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                yield decoder.decode(line)
+                yield decoder.decode(text)
