@@ -64,7 +64,7 @@ def test_the_summary_adds_up():
     assert summary.vots["p"].vot_ms.tolist() == [10, 50, 80]
     assert (summary.vots["p"].days - TODAY.toordinal()).tolist() == [-4.5, -0.75, -0.25]
     assert summary.tones == {(4, 4): 4, (2, 2): 1, (3, 2): 1, (3, NO_TONE): 1}
-    assert summary.repeated == ("pa4", "ma3")
+    assert [prompt.text for prompt in summary.repeated] == ["pa4", "ma3"]
     assert first_and_latest(history, "ana", "pa4") == [first, latest]
 
 

@@ -1,12 +1,18 @@
 """What a learner's history adds up to."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from tutor.acoustics.sound import Floats
+from tutor.errors import TutorError
+from tutor.mandarin.parse import parse
+from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.syllables import TWINS
 from tutor.study.history import History
 from tutor.study.records import Take
@@ -14,7 +20,12 @@ from tutor.study.records import Take
 TONE_TABLE_DAYS = 30
 """Days with practice. Older mistakes would hide what has been learned since."""
 MAX_VOT_POINTS = 60
-MAX_COMPARED_PROMPTS = 200
+MAX_COMPARED_PROMPTS = 100
+MAX_COMPARED_LENGTH = 32
+"""In characters of the prompt: a word or a short phrase, not a passage."""
+RECENT_TRIES = 20
+MIN_TRIES = 4
+"""Fewer say little: every take touches a tone and several sounds in passing."""
 
 
 class Day(NamedTuple):
@@ -43,8 +54,16 @@ class Summary:
     """By the initial that was asked for."""
     tones: dict[tuple[int, int], int]
     """Counts by the tone asked for and the tone heard, which is `schema.NO_TONE` if it was none of them."""
-    repeated: tuple[str, ...]
-    """Prompts with more than one take, the latest first."""
+    repeated: tuple[Prompt, ...]
+    """The syllables and words with more than one take, the latest first."""
+
+    @property
+    def commonest_mix_up(self) -> tuple[int, int] | None:
+        """A key of `tones`."""
+        return max((key for key in self.tones if key[0] != key[1]), key=self.tones.__getitem__, default=None)
+
+    def vot_takes(self, initials: Iterable[str]) -> int:
+        return sum(self.vots[initial].takes for initial in initials if initial in self.vots)
 
 
 def summarise(history: History, learner: str, today: date | None = None) -> Summary:
@@ -65,7 +84,7 @@ def summarise(history: History, learner: str, today: date | None = None) -> Summ
         streak=_streak(set(days), (today or date.today()).toordinal()),
         vots={initial: trend for initial in TWINS if (trend := _vot_trend(history, learner, initial))},
         tones={(expected, heard): count for expected, heard, count in tones},
-        repeated=tuple(say for say, count in prompts if count > 1)[:MAX_COMPARED_PROMPTS],
+        repeated=tuple(islice(_words(say for say, count in prompts if count > 1), MAX_COMPARED_PROMPTS)),
     )
 
 
@@ -80,6 +99,16 @@ def results_by_day(history: History, learner: str, skill: Literal["say", "hear"]
     return results
 
 
+def recent_accuracy(days: Sequence[Day]) -> float | None:
+    """The share passed on the last few days, as many as hold enough tries. None if there are hardly any."""
+    tries = passed = 0
+    for day in reversed(days):
+        if tries >= RECENT_TRIES:
+            break
+        tries, passed = tries + day.tries, passed + day.passed
+    return passed / tries if tries >= MIN_TRIES else None
+
+
 def first_and_latest(history: History, learner: str, say: str) -> list[Take]:
     """Those two takes of a prompt; fewer if it has not been said twice."""
     of_prompt = "FROM takes WHERE learner = ?1 AND scored = 1 AND say = ?2"
@@ -90,6 +119,13 @@ def first_and_latest(history: History, learner: str, say: str) -> list[Take]:
         ORDER BY number""",
         (learner, say),
     )
+
+
+def _words(prompts: Iterable[str]) -> Iterator[Prompt]:
+    for say in prompts:
+        if len(say) <= MAX_COMPARED_LENGTH:
+            with suppress(TutorError):  # A later version may read it otherwise.
+                yield parse(say)
 
 
 def _streak(days: set[int], today: int) -> int:
@@ -107,6 +143,6 @@ def _vot_trend(history: History, learner: str, initial: str) -> VotTrend | None:
     days, vot_ms = table[table[:, 0].argsort(kind="stable")].T
     first, after = days.searchsorted(days), days.searchsorted(days, "right")
     spread = days + (np.arange(len(days)) - first + 0.5) / (after - first)
-    runs = np.array_split(np.stack([spread, vot_ms]), min(len(days), MAX_VOT_POINTS), axis=1)
-    middles = np.array([np.median(run, axis=1) for run in runs])
-    return VotTrend(len(days), middles[:, 0], middles[:, 1])
+    run = -(-len(days) // MAX_VOT_POINTS)
+    both = np.pad(np.stack([spread, vot_ms]), ((0, 0), (-len(days) % run, 0)), "symmetric")
+    return VotTrend(len(days), *np.median(both.reshape(2, -1, run), axis=2))

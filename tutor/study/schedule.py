@@ -7,19 +7,16 @@ from datetime import UTC, date, datetime, time
 from tutor.study.drills import contrasts
 from tutor.study.history import History
 from tutor.study.items import Drill, Item
-from tutor.study.progress import Day, results_by_day
+from tutor.study.progress import MIN_TRIES, Day, recent_accuracy, results_by_day
 
 TITLE = "Today's practice"
 CONTRASTS_A_DAY = 3
 ITEMS_A_CONTRAST = 6
 """Eighteen words, said a few times each, take about ten minutes."""
-MIN_TRIES = 4
-"""Fewer are not a review: every take touches a tone and several sounds in passing."""
 REVIEWS_REPLAYED = 20
 MAX_INTERVAL_DAYS = 30
 GRADES = (0.6, 0.8, 0.95)
 """The shares of a day's tries from which it is rated hard, good and easy."""
-RECENT_TRIES = 20
 STARTERS = ("b/p", "tones", "d/t")
 
 
@@ -71,11 +68,7 @@ def _standing(key: str, days: Sequence[Day]) -> Standing:
         rating = fsrs.Rating(1 + sum(review.passed / review.tries >= grade for grade in GRADES))
         card, _ = scheduler.review_card(card, rating, datetime.combine(review.day, time(), UTC))
         due = card.due.date()
-    tries = passed = 0
-    for day in reversed(days):
-        if tries < RECENT_TRIES:
-            tries, passed = tries + day.tries, passed + day.passed
-    return Standing(key, passed / tries if tries >= MIN_TRIES else None, due)
+    return Standing(key, recent_accuracy(days), due)
 
 
 def _items(key: str, today: date) -> list[Item]:

@@ -1,0 +1,139 @@
+"""The Progress view with 50,000 takes: from the click on its tab to the last plot drawn.
+
+The takes are made up: two years of a learner who improves, on the built-in words.
+"""
+
+import multiprocessing
+import os
+import random
+import sqlite3
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from datetime import timedelta
+from pathlib import Path
+
+from tutor.mandarin.syllables import ASPIRATED, TWINS
+from tutor.scoring.assessment import Assessment, Final, Initial, SyllableResult, Tone
+from tutor.study import schema
+from tutor.study.database import Database
+from tutor.study.drills import built_in_items
+from tutor.study.history import History, now
+from tutor.study.profiles import Profiles
+from tutor.study.records import Take
+
+RUNS = 5
+TARGET_MS = 300
+_CONTOURS = {1: (4.8, 4.8), 2: (2.8, 4.8), 3: (2.2, 1.2), 4: (5.0, 1.4), 5: (2.5, 2.0)}
+
+
+def made_up_takes(learner: str, count: int, days: int) -> Iterator[Take]:
+    rng, end = random.Random(1), now()
+    prompts = [item.prompt for item in built_in_items()]
+    for number in range(count):
+        skill, prompt, results = number / count, rng.choice(prompts), []
+        for syllable in prompt.syllables:
+            initial, tone = syllable.initial, syllable.spoken_tone
+            mean_ms = 20 + 75 * skill**0.7 if initial in ASPIRATED else 15 - 80 * (1 - skill) ** 3
+            vot_ms = rng.gauss(mean_ms, 9) if initial in TWINS else None
+            good = vot_ms is None or vot_ms > (45 if initial in ASPIRATED else -20)
+            heard = (
+                tone
+                if rng.random() < 0.65 + 0.3 * skill
+                else rng.choice(((4, 2), (3, 3, 1), (2, 2, 4), (1,), (4,))[tone - 1])
+            )
+            start, stop = _CONTOURS[heard]
+            contour = tuple(start + (stop - start) * (step / 19) ** 1.6 for step in range(20))
+            results.append(
+                SyllableResult(
+                    syllable.pinyin,
+                    0.3,
+                    0.7,
+                    Initial(initial, initial if good else TWINS[initial], good, 90 if good else 20, vot_ms),
+                    Final(syllable.final, syllable.final, True, 95),
+                    Tone(
+                        tone,
+                        heard,
+                        heard == tone,
+                        90 if heard == tone else 15,
+                        0.0,
+                        200.0,
+                        contour,
+                        str(tone),
+                    ),
+                )
+            )
+        ok, score = all(result.ok for result in results), min(result.score for result in results)
+        assessment = Assessment(prompt.text, "scored", "", ok, score, tuple(results))
+        yield Take(f"{number:032x}", learner, end - timedelta(days * (1 - skill)), assessment)
+
+
+def fill(folder: Path, count: int, days: int) -> None:
+    """In one transaction, and with an empty file for each recording, so that it takes seconds."""
+    history = History(folder)
+    learner = Profiles(history).update(welcomed=True).id
+
+    def insert(db: sqlite3.Connection) -> None:
+        for take in made_up_takes(learner, count, days):
+            schema.insert(db, take)
+            path = history.recording_path(take)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+
+    Database(history.folder, print).run(insert, write=True)
+
+
+def open_progress() -> tuple[float, float, float]:
+    """The wall-clock time, the CPU time and the GUI thread's longest stall, in milliseconds."""
+    from PySide6.QtWidgets import QApplication
+
+    from tutor.ui.context import Context
+    from tutor.ui.window import MainWindow
+
+    context = Context()
+    window = MainWindow(context)
+    window.resize(1280, 720)
+    window.show()
+    QApplication.processEvents()
+    start, cpu_start = time.perf_counter(), time.process_time()
+    view = window.show_tab("progress")
+    stalls, drawn = [time.perf_counter() - start], None
+    while context.worker.busy or not drawn:
+        time.sleep(0.001)
+        ready, before = bool(view.plan and view.charts.comparison.takes), time.perf_counter()
+        QApplication.processEvents()
+        stalls.append(time.perf_counter() - before)
+        if ready and not drawn:
+            drawn = time.perf_counter() - start, time.process_time() - cpu_start
+    assert view.charts.summary.takes == 50_000
+    window.close()
+    context.close()
+    return 1000 * drawn[0], 1000 * drawn[1], 1000 * max(stalls)
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    from PySide6.QtWidgets import QApplication
+
+    app = QApplication([])
+    import tutor.ui.plots.syllable  # noqa: F401 (Practice, the first view, has always loaded the plots)
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MANDARIN_TUTOR_HOME"] = folder
+        # In another process, so that no cache here is warm.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            pool.submit(fill, Path(folder), 50_000, 730).result()
+        first, *later = (open_progress() for _ in range(RUNS))
+    for name, (wall, cpu, stall) in (
+        ("first", first),
+        ("later", map(statistics.median, zip(*later, strict=True))),
+    ):
+        print(f"Progress with 50,000 takes, {name} opening: {wall:.0f} ms (target {TARGET_MS})")
+        print(f"  {cpu:.0f} ms of CPU; the GUI thread's longest stall {stall:.0f} ms")
+    app.shutdown()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from tutor.acoustics.pitch import track_pitch
+from tutor.acoustics.sound import resample
+from tutor.audio.voice_install import install_from
+from tutor.mandarin.syllables import SYLLABLES
+from tutor.study.progress import results_by_day
+
+
+@pytest.fixture
+def view(microphone, window, settle):
+    view = window.show_tab("listen")
+    settle()
+    return view
+
+
+def press(qtbot, window, key):
+    qtbot.keyClick(window.focusWidget(), key)
+
+
+def test_a_round_of_hummed_tones_from_the_keyboard_is_marked_and_saved(qtbot, window, context, view, settle):
+    quiz = view.quiz
+    assert quiz.contrast.key == "tones" and "Hummed" in quiz.source.text()
+    assert Counter(question.answer for question in quiz.questions) == dict.fromkeys(range(4), 3)
+    press(qtbot, window, "1")
+    assert quiz.answers == [], "nothing has been played yet"
+    press(qtbot, window, "p")
+    for number, question in enumerate(quiz.questions):
+        chosen = (question.answer + (number < 2)) % 4
+        press(qtbot, window, str(chosen + 1))
+        press(qtbot, window, str(question.answer + 1))  # A second try only plays the word.
+        assert quiz.choices[question.answer].right and quiz.choices[chosen].right == (number >= 2)
+        press(qtbot, window, "n")
+    settle()
+    assert quiz.result.isVisible() and quiz.result.title.text() == "10 of 12 right"
+    days = results_by_day(context.history, context.learner.id, "hear")["tones"]
+    assert (sum(day.tries for day in days), sum(day.passed for day in days)) == (12, 10)
+    assert results_by_day(context.history, context.learner.id, "say") == {}
+
+
+def test_a_right_answer_moves_on_by_itself(qtbot, view):
+    quiz = view.quiz
+    quiz.play.click()
+    quiz.choices[quiz.questions[0].answer].click()
+    qtbot.waitUntil(lambda: quiz.position == 1)
+    assert all(choice.right is None for choice in quiz.choices)
+
+
+def test_consonants_wait_for_the_voice_and_then_use_only_whole_pairs(shared, context, view, settle):
+    quiz = view.quiz
+    quiz.topics.setCurrentRow(0)
+    settle()
+    assert quiz.no_voice.isVisible()
+    install_from(shared / "audio-cmn", context.voice.folder)
+    context.voice.find("pa2").unlink()
+    context.voice_changed.emit()
+    settle()
+    assert [choice.text() for choice in quiz.choices if choice.isVisible()] == ["bà", "pà"]
+    for question in quiz.questions:
+        assert np.array_equal(question.sounds[1], context.voice.recording("pa4"))
+
+
+def test_the_chart_has_every_syllable_and_sounds_the_chosen_tone(
+    qtbot, microphone, window, context, view, settle
+):
+    view.pages.buttons["chart"].click()
+    table = view.chart.table
+    cells = {cell.text(): cell for cell in table.findItems("?*", Qt.MatchFlag.MatchWildcard) if cell}
+    assert set(cells) == {base.replace("v", "ü") for base in SYLLABLES} - {"yo"}
+    qtbot.mouseClick(
+        table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualItemRect(cells["ha"]).center()
+    )
+    press(qtbot, window, Qt.Key.Key_Right)  # Over the gap where ja, qa and xa would be.
+    settle()
+    qtbot.waitUntil(lambda: not context.player.playing, timeout=20_000)
+    assert view.chart.syllable.text() == "zhā" and "hum" in view.chart.source.text()
+
+    speaker = microphone.overhear()
+    press(qtbot, window, "4")
+
+    def the_speaker_plays_a_falling_pitch():
+        f0_hz = track_pitch(resample(speaker(), 48000)).clear_f0_hz()
+        assert np.isfinite(f0_hz).sum() > 10 and f0_hz[np.isfinite(f0_hz)][-2] < 0.7 * np.nanmax(f0_hz)
+
+    qtbot.waitUntil(the_speaker_plays_a_falling_pitch, timeout=20_000)
+    context.update_learner(spelling="zhuyin")
+    settle()
+    assert (view.chart.syllable.text(), cells["zha"].text()) == ("ㄓㄚˋ", "ㄓㄚ")
+    with qtbot.waitSignal(context.practice_asked) as asked:
+        press(qtbot, window, "s")
+    assert [item.pinyin for item in asked.args[0].items] == ["zha4", "zha1", "zha2", "zha3"]

@@ -1,0 +1,80 @@
+import zipfile
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from tests.study.made_takes import RETRY, SOUND, verdict
+from tutor.study.drills import drill_for
+
+
+@pytest.fixture
+def view(context, window, settle):
+    for take in (
+        verdict("怕 pa4", initial="b", vot_ms=11),
+        *[verdict("ma3", tone=2)] * 3,
+        verdict("ma3"),
+        verdict("ba4", vot_ms=-70),
+        verdict("怕 pa4", vot_ms=85),
+        RETRY,
+    ):
+        context.history.save(context.learner.id, SOUND, 16000, take)
+    view = window.show_tab("progress")
+    settle()
+    return view
+
+
+def answer_the_question(text):
+    def click():
+        next(button for button in QApplication.activeModalWidget().buttons() if button.text() == text).click()
+
+    QTimer.singleShot(0, click)
+
+
+def test_it_shows_what_was_said(view):
+    charts = view.charts
+    assert [number.text() for number, _ in view.figures.values()] == ["7", "1", "1"]
+    assert [line.yData.tolist() for line in charts.trend.lines] == [[-70], [11, 85]]
+    assert charts.tones.shares == {(3, 2): 0.75, (3, 3): 0.25, (4, 4): 1.0}
+    assert charts.mix_up.text() == "Your commonest slip: tone 3 heard as tone 2."
+    comparison = charts.comparison
+    assert comparison.prompts.currentText() == "pà  怕"
+    assert (comparison.vot.earlier_ms, comparison.vot.vot_ms) == ([11], 85)
+    assert [chip.ok for chip in comparison.scores] == [False, True]
+    charts.pairs.buttons["j/q"].click()
+    assert [line.yData for line in charts.trend.lines] == [None, None]
+
+
+def test_its_buttons_lead_to_the_weakest_drills(qtbot, context, view):
+    assert view.today.text().startswith("Tone 2 / tone 3 (25% right)")
+    with qtbot.waitSignal(context.practice_asked) as asked:
+        view.start.click()
+    assert asked.args[0].items[0] in drill_for("2/3").items
+    with qtbot.waitSignal(context.practice_asked) as asked:
+        view.charts.mend.click()
+    assert asked.args == [drill_for("2/3")]
+
+
+def test_another_learner_sees_nothing_of_it(context, view, settle):
+    context.change_profiles(lambda profiles: profiles.add("Bo"))
+    settle()
+    assert view.empty.isVisible() and not view.charts.isVisible()
+    assert view.today.text().startswith("b / p (new)")
+    assert view.data.delete_mine.isVisible()
+
+
+def test_export_and_delete(context, window, view, settle, tmp_path):
+    assert "kB" in view.data.size_label.text()
+    view.data.export_to(tmp_path / "mine.zip")
+    settle()
+    with zipfile.ZipFile(tmp_path / "mine.zip") as archive:
+        assert sum(name.endswith(".flac") for name in archive.namelist()) == 8
+    view.data.export_to(tmp_path / "absent" / "mine.zip")
+    settle()
+    assert any("cannot be saved" in text for text in window.messages.cards)
+    for answer, recordings in (("Cancel", 8), ("Delete", 0)):
+        answer_the_question(answer)
+        view.data.delete_all.click()
+        settle()
+        assert len(list(context.history.folder.rglob("*.flac"))) == recordings
+    assert view.pages.currentWidget() is view.empty

@@ -1,0 +1,1 @@
+"""The Listen view: telling sounds apart by ear, and the pinyin chart."""
