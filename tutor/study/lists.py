@@ -34,6 +34,8 @@ class Remark:
     """How many items come before it."""
     written: Item = field(default=Item(""))
     """For a row that could not be read: its cells as they stand, to be put right."""
+    about_item: bool = False
+    """It is a doubt about how the item at `position` is read."""
 
     def __str__(self) -> str:
         return f"{f'Sheet {self.sheet}, row' if self.sheet else 'Row'} {self.row}: {self.cause}"
@@ -160,7 +162,9 @@ class _Reader:
                 )
                 continue
             if doubt := doubt_about(prompt):
-                self._note(row, doubt)
+                self.notes.append(
+                    Remark(row.number, doubt, self._table.sheet, len(self.items), about_item=True)
+                )
             self.items.append(item_of(prompt, plain(meaning, is_html=False) if meaning != given else given))
 
     def _note(self, row: Row, cause: str) -> None:
