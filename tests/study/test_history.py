@@ -191,6 +191,7 @@ def test_a_migration_that_fails_halfway_changes_nothing(version_1, monkeypatch):
 def test_a_history_from_a_newer_version_is_left_alone(version_1):
     with closing(sqlite3.connect(version_1)) as db:
         db.execute("PRAGMA user_version = 99")
+        db.execute(f"PRAGMA application_id = {schema.STAMP + 99}")
     before, messages = version_1.read_bytes(), []
     history = History(notify=messages.append)
     history.save(Profiles(history).current.id, SOUND, 16000, verdict("pa4"))

@@ -148,6 +148,7 @@ def scramble_pages(data, rng):
 
 DAMAGE = {
     "header": lambda data, rng: rng.randbytes(100) + data[100:],
+    "version": lambda data, rng: data[:60] + b"\x01" + rng.randbytes(3) + data[64:],
     "truncated": lambda data, rng: data[: len(data) // 2],
     "pages": scramble_pages,
     "schema": lambda data, rng: data.replace(b"record BLOB", b"recurd BLOB"),
@@ -175,6 +176,18 @@ def test_a_damaged_database_is_set_aside_untouched_and_rebuilt_whole(home, kind)
         assert len(kept) == seed and {file.read_bytes() for file in kept} == versions
         (message,) = messages
         assert "damaged" in message and any(str(file) in message for file in kept)
+
+
+def test_a_check_finds_damage_that_only_hides_takes(home):
+    history = History()
+    takes = [history.save("ana", SOUND, 16000, verdict("pa4")) for _ in range(5)]
+    ((page,),) = history.rows("SELECT rootpage FROM sqlite_schema WHERE name = 'takes_by_time'")
+    with (home / "history.sqlite").open("r+b") as file:
+        file.seek(4096 * (page - 1) + 4)
+        file.write(b"\x02")  # The number of entries on that page of the index.
+    assert len(history.takes("ana")) == 2
+    history.check()
+    assert history.takes("ana") == takes
 
 
 def test_damage_that_a_rebuild_cannot_mend_is_reported_and_set_aside_once(home):

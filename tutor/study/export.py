@@ -25,6 +25,7 @@ def export_history(
     What a full or read-only disk has kept from being saved is written too, so this is the way to rescue it.
     """
     history.flush()
+    history.check()
     folder, table = history.folder_of(learner), io.StringIO()
     csv.writer(table).writerows([COLUMNS, *_rows(history, learner)])
     log, unsaved = folder / journal.NAME, history.unsaved(learner)

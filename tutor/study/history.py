@@ -131,11 +131,22 @@ class History:
     def select(self, kind: type[T], sql: str, values: Any = ()) -> list[T]:
         """The rows of a query whose one column is JSON."""
         return self._read(
-            lambda db: [msgspec.json.decode(row[0], type=kind) for row in db.execute(sql, values)]
+            lambda db: [msgspec.json.decode(row[0] or b"", type=kind) for row in db.execute(sql, values)]
         )
 
     def rows(self, sql: str, values: Any = ()) -> list[Any]:
         return self._read(lambda db: db.execute(sql, values).fetchall())
+
+    def check(self) -> None:
+        """Read the whole database, to find damage that would hide takes without failing any query."""
+
+        def verify(db: sqlite3.Connection) -> list[str]:
+            (finding,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+            if finding != "ok":
+                raise sqlite3.DatabaseError(finding)
+            return []
+
+        self._read(verify)
 
     def _read(self, query: Callable[[sqlite3.Connection], list[T]]) -> list[T]:
         try:

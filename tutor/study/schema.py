@@ -37,6 +37,8 @@ MIGRATIONS: list[tuple[str, ...]] = [
 ]
 """The statements that lead from each schema version to the next. Add steps; never edit one."""
 
+STAMP = 0x4D540000
+"""The header has the version a second time, added to this, so that damage cannot pass for a newer version."""
 TABLES = ("learners", "takes", "answers", "pitches", "vots", "tones", "results")
 NO_TONE = 0
 """In `tones.heard`: a pitch that was none of the tones."""
@@ -44,10 +46,12 @@ NO_TONE = 0
 
 def version(db: sqlite3.Connection) -> int:
     """0 for a new database."""
-    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    found, stamp = db.execute("SELECT * FROM pragma_user_version, pragma_application_id").fetchone()
+    if (found, stamp) != (0, 0) and stamp != STAMP + found:
+        raise sqlite3.DatabaseError("its header is damaged")
     if found > len(MIGRATIONS):
         raise TutorError("it was saved by a newer version of Mandarin Tutor; please update this one")
-    return found
+    return int(found)
 
 
 def migrate(db: sqlite3.Connection) -> None:
@@ -56,6 +60,7 @@ def migrate(db: sqlite3.Connection) -> None:
         for statement in step:
             db.execute(statement)
     db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    db.execute(f"PRAGMA application_id = {STAMP + len(MIGRATIONS)}")
 
 
 def insert(db: sqlite3.Connection, record: Record) -> None:

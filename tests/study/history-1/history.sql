@@ -37,3 +37,4 @@ CREATE INDEX takes_by_time ON takes (learner, scored);
 CREATE INDEX takes_by_assignment ON takes (learner, assignment) WHERE assignment IS NOT NULL;
 COMMIT;
 PRAGMA user_version = 1;
+PRAGMA application_id = 1297350657;

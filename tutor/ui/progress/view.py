@@ -24,6 +24,7 @@ class ProgressView(QWidget):
         super().__init__()
         self._context = context
         self.plan: Plan | None = None
+        self._checked = False
         self.today = label("", "muted", wrap=True)
         self.start = Button("Start", self._start, kind="primary", icon="mic")
         self.figures = {
@@ -98,6 +99,9 @@ class ProgressView(QWidget):
         self.charts.show_summary(summary, names)
         self.pages.setCurrentWidget(self.charts if summary.takes else self.empty)
         self.data.refresh()
+        if not self._checked:
+            self._checked = True
+            self._context.worker.run_long(lambda _: self._context.history.check())
 
     def _start(self) -> None:
         if self.plan:
