@@ -6,7 +6,6 @@ order, so they are searched as text instead, in a few milliseconds. A bundle mus
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -25,6 +24,7 @@ TABLES = (*_WORDS, _EVERY_CHARACTER, _BY_FREQUENCY, _STANDARD)
 """The modules of `pypinyin_dict` that are read."""
 
 _INDENT = len("\n    ")
+_BLOCK = 2048
 
 
 @cache
@@ -71,12 +71,11 @@ def neutral_pairs() -> frozenset[tuple[str, str]]:
 @lru_cache(maxsize=4096)
 def words_starting(characters: str) -> dict[str, str]:
     """The simplified words that start with these characters, each with its entry for `word_readings`."""
-    start = f"'{characters}".encode()
+    start = f"\n    '{characters}".encode()
     found = {}
     for name in _WORDS:
-        table = _table(name)
-        position = _search(table, lambda line: line >= start)
-        while table.startswith(start, position + _INDENT):
+        table, position = _table(name), _find(name, start)
+        while position >= 0 and table.startswith(start, position):
             end = table.index(b"\n", position + 1)
             word, _, entry = table[position + _INDENT + 1 : end].decode().partition("': ")
             found[word] = entry
@@ -90,23 +89,33 @@ def word_readings(entry: str) -> tuple[Readings, ...]:
 
 
 def _character(name: str, character: str) -> Readings:
-    table, code = _table(name), ord(character)
-    position = _search(table, lambda line: int(line[: line.index(b":")], 16) >= code) + _INDENT
-    key, _, entry = table[position : table.find(b"\n", position)].decode().partition(":")
-    return _readings(entry) if key == f"0x{code:04X}" else ()
+    table, start = _table(name), f"\n    0x{ord(character):04X}:".encode()
+    position = _find(name, start)
+    return (
+        _readings(table[position + len(start) : table.index(b"\n", position + 1)].decode())
+        if position >= 0
+        else ()
+    )
 
 
-def _search(table: bytes, reached: Callable[[bytes], bool]) -> int:
-    """The line break before the first entry that has `reached` the key; the last one if none has."""
+def _find(name: str, start: bytes) -> int:
+    """Where the first entry that starts so is, or -1."""
+    keys, positions = _index(name)
+    block = bisect_left(keys, _order(start))
+    return _table(name).find(start, positions[max(block - 1, 0)], positions[block] + len(start))
 
-    def test(position: int) -> bool:
-        start = table.rfind(b"\n", 0, position + 1) + _INDENT
-        return reached(table[start : start + 40])
 
-    last = len(table) - 1
-    if last <= 0 or not test(last - 1):
-        return last
-    return 0 if test(0) else bisect_left(range(last), True, key=test)
+@cache
+def _index(name: str) -> tuple[list[bytes], list[int]]:
+    """The key and the position of an entry in every block of a table; then the position of its end."""
+    table = _table(name)
+    positions = [table.index(b"\n", start) for start in range(0, max(1, len(table) - _BLOCK), _BLOCK)]
+    return [_order(table[at : table.index(b":", at) + 1]) for at in positions], [*positions, len(table)]
+
+
+def _order(start: bytes) -> bytes:
+    """Words sort as they are written, and code points once they are equally long."""
+    return start[_INDENT + 2 :].rjust(6, b"0") if start[_INDENT] == ord("0") else start
 
 
 @cache

@@ -1,8 +1,8 @@
 """Characters into words, and how each character is read there."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from tutor.mandarin.dictionary import (
     Readings,
@@ -19,8 +19,7 @@ ERHUA = Spelled("er", NEUTRAL)
 _CONTEXT = 6  # The characters on either side that a rule may look at.
 
 
-@dataclass(frozen=True)
-class Character:
+class Character(NamedTuple):
     readings: Readings
     """The likeliest first; () if the dictionary lacks it. The rest pass if they differ in tone alone."""
     starts_word: bool

@@ -241,7 +241,7 @@ def _choose(unit: _Unit, character: str, entry: Character, toneless: bool) -> Sp
             raise TutorError(f"The reading of {unit.hanzi} is not known: give its pinyin, as in 长(cháng).")
         return readings[0]
     if given.tone or not toneless:
-        return given._replace(tone=given.tone or NEUTRAL)
+        return given if given.tone else given._replace(tone=NEUTRAL)
     for reading in (*entry.readings, *character_readings(character)):
         if reading.base == given.base:
             return reading._replace(erhua=given.erhua)
@@ -255,20 +255,20 @@ def _syllable(unit: _Unit, character: str, spelled: Spelled, entry: Character) -
         tone = 1 if character == "一" else 4
         written_tone = written_tone if unit.spelled else tone
         entry = Character((), entry.starts_word, False)
-    tones = [each.tone for each in entry.readings if each.base == base]
-    if unit.spelled:
+    other_tones: tuple[int, ...] = ()
+    other_readings: tuple[str, ...] = ()
+    if len(entry.readings) > 1 or entry.alone:
+        tones = [each.tone for each in entry.readings if each.base == base]
         # Given pinyin settles the reading, but not whether it is said lightly.
-        tones = tones if len(tones) == 2 and NEUTRAL in tones and tone in tones else []
-    unsettled = () if unit.spelled else entry.readings + (common_readings(character) if entry.alone else ())
-    others = (each for each in unsettled if each != spelled and (each.base, each.tone) != (base, NEUTRAL))
+        if not unit.spelled or (len(tones) == 2 and NEUTRAL in tones and tone in tones):
+            other_tones = tuple(each for each in tones if each != tone)
+        if not unit.spelled:
+            known = entry.readings + (common_readings(character) if entry.alone else ())
+            names = dict.fromkeys(f"{each.base}{each.tone}" for each in known)
+            other_readings = tuple(
+                name for name in names if name not in (f"{base}{tone}", f"{base}{NEUTRAL}")
+            )
+    starts_word = entry.starts_word and unit.starts_word
     return Syllable(
-        base,
-        tone,
-        written_tone,
-        other_tones=tuple(each for each in tones if each != tone),
-        erhua=erhua,
-        hanzi=unit.hanzi,
-        starts_word=entry.starts_word and unit.starts_word,
-        after=unit.after,
-        other_readings=tuple(dict.fromkeys(f"{each.base}{each.tone}" for each in others)),
+        base, tone, written_tone, other_tones, "", erhua, unit.hanzi, starts_word, unit.after, other_readings
     )

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tutor.errors import TutorError
@@ -32,6 +32,10 @@ WORD = f"[{_LETTER}](?:[{_INSIDE}]|{_COLON_FOR_UMLAUT}|[{_JOINER}](?=[{_LETTER}]
 _MARKS = {"\u0304": 1, "\u0301": 2, "\u030c": 3, "\u0306": 3, "\u0300": 4}
 _LOOKALIKES = str.maketrans("ɑɡı", "agi")
 _PIECE = re.compile("([^0-9]+)([0-9]*)")
+# No syllable has one of these inside it. Cutting there leaves short pieces, which the cache soon knows.
+_SURE_START = re.compile("(?<=.)(?=[bpmfdtlkjqxzcsyw]|(?<![zcs])h)")
+_UMLAUT = re.compile("u([\u0300-\u030c]?)[\u0308:]")
+_JOINERS = re.compile(f"[{_JOINER}]")
 _LATE_R = re.compile("([0-5])r(?![a-z])5?")
 _BASES = (
     {base: base for base in SYLLABLES}
@@ -46,11 +50,12 @@ _LONGEST_WORD = 30_000  # More letters than the longest text that a prompt may h
 def read_word(word: str) -> tuple[Spelled, ...]:
     """The syllables of a match of `WORD`."""
     text = unicodedata.normalize("NFKD", word[:_LONGEST_WORD]).lower().translate(_LOOKALIKES)
-    text = re.sub("u([\u0300-\u030c]?)[\u0308:]", r"v\1", text.replace(" \u0301", "'"))
+    text = _LATE_R.sub(r"r\1", _UMLAUT.sub(r"v\1", text.replace(" \u0301", "'")))
     syllables: list[Spelled] = []
-    for part in re.split(f"[{_JOINER}]", _LATE_R.sub(r"r\1", text)):
+    for part in _JOINERS.split(text):
         for letters, number in _PIECE.findall(part):
-            found = _split(letters)
+            parts = [_split(each) for each in _SURE_START.split(letters)]
+            found = tuple(chain.from_iterable(parts)) if all(parts) else ()
             # Without this, biā would be read as a toneless bi, and ā.
             if not found or any(
                 not before.tone and after.base[0] in "aeo" and (after.tone or number)

@@ -2,6 +2,7 @@
 
 import html
 import re
+from functools import lru_cache
 
 from tutor.errors import TutorError
 from tutor.mandarin.dictionary import character_readings, is_everyday, neutral_pairs
@@ -9,6 +10,7 @@ from tutor.mandarin.parse import PARTICLES, parse
 from tutor.mandarin.pinyin import WORD, read_word
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import HANZI, ZHUYIN_WORD, simplified
+from tutor.mandarin.syllables import NEUTRAL
 from tutor.study.items import Item
 
 has_hanzi = re.compile(HANZI).search
@@ -86,17 +88,22 @@ def doubt_about(prompt: Prompt) -> str:
         if syllable.other_readings:
             others = " or ".join(parse(other).marked() for other in syllable.other_readings)
             return f"{syllable.hanzi} is taken as {syllable.marked()}, but can also be {others}."
-        known = character_readings(syllable.hanzi[0]) if syllable.hanzi else ()
-        if known and not any(
-            each.base == syllable.base and syllable.tone in (each.tone, 5) for each in known
-        ):
+        if syllable.hanzi and not _can_be_read(syllable.hanzi[0], syllable.base, syllable.tone):
             usual = parse(syllable.hanzi[0]).marked()
             return f"{syllable.hanzi} is given as {syllable.marked()}, but is usually {usual}."
     return ""
 
 
+@lru_cache(maxsize=8192)
+def _can_be_read(character: str, base: str, tone: int) -> bool:
+    known = character_readings(character)
+    return not known or any(each.base == base and tone in (each.tone, NEUTRAL) for each in known)
+
+
 def split_line(line: str) -> tuple[Prompt, str]:
     """A line with no columns: an item, and perhaps its meaning after it, as in "怕 pà to fear"."""
+    if line.isalpha():
+        return parse(line), ""
     for cut in list(_BEFORE_MEANING.finditer(line))[:3]:
         head, tail = line[: cut.start()], line[cut.end() :].strip("()（） ")
         if not _starts_with_reading(tail) and (prompt := try_parse(head)):

@@ -76,8 +76,9 @@ def find_layout(rows: list[Row], roles: list[str]) -> Layout:
     hanzi.sort(key=lambda i: (not roles[i], _repeats(columns[i])))
     beside = [columns[i] for i in hanzi] or [[]]
     scores = {i: max(_reading_share(columns[i], each) for each in beside) for i in free if i not in hanzi}
-    best = max(scores.values(), default=0)
-    readings = [i for i, score in scores.items() if roles[i] == "pinyin" or score >= max(0.5, best * 0.7)]
+    # Pinyin that is mostly mistyped must be reported, not taken for the meaning.
+    enough = max(0.25 if hanzi else 0.5, 0.7 * max(scores.values(), default=0))
+    readings = [i for i, score in scores.items() if roles[i] == "pinyin" or score >= enough]
     readings.sort(key=lambda i: (roles[i] != "pinyin", -round(scores[i], 1)))
     if not hanzi and not readings:
         readings = sorted(free or columns, key=lambda i: (not roles[i], -_share(columns[i], _is_mandarin)))[

@@ -22,6 +22,11 @@ class Item:
     def prompt(self) -> Prompt:
         return parse(self.say)
 
+    @property
+    def title(self) -> str:
+        """To name it by: "pà 怕"."""
+        return f"{self.prompt.marked()} {self.hanzi}".strip()
+
 
 @dataclass(frozen=True)
 class Drill:
