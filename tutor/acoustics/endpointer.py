@@ -14,20 +14,22 @@ _F0_RANGE_HZ = (60, 600)
 _SILENCE_DB = -85.0
 _FLOOR_S = 2.0
 
-# A take starts with voice, so that keys, clicks and breaths start none.
-_PERIODIC = 0.6
-_START_DB = 14.0
+# A take starts with a lasting sound that has some voice in it, so keys, clicks and breaths start none.
+_START_DB = 12.0
 _QUIETEST_VOICE_DB = -62.0
-_START_S = 0.06
-# Reaches back over the longest aspiration or friction, and the quiet before it.
-_PREROLL_S = 0.7
+_START_S, _START_VOICE_S = 0.09, 0.03
+_PERIODIC = 0.5
+_PREROLL_S = 0.5
 
-_ABOVE_FLOOR_DB = 9.0
-_BELOW_PEAK_DB = 35.0
-_DIP_DB = 4.0
-_WAIT_S = 0.2
+_ABOVE_FLOOR_DB = 8.0
+# Below the take's peak: what is surely speech, and what may be creak.
+_STRONG_DB, _WEAK_DB = 27.0, 42.0
+_WAIT_S = 0.16
+# A third tone can sink into faint creak, or stop, this soon after it starts, and then rise again.
+_YOUNG_S, _YOUNG_WAIT_S, _CREAK_WEIGHT = 0.4, 0.19, 0.5
 # While syllables are still to come, a gap is a stop's closure or a hesitation.
 _PATIENT_WAIT_S = 0.8
+_DIP_DB = 4.0
 _LONGEST_S, _LONGEST_PER_SYLLABLE_S = 3.0, 1.0
 
 
@@ -53,7 +55,8 @@ class Endpointer:
         self._pending: Floats = np.zeros(0, np.float32)
         self._steps: deque[Floats] = deque()
         self.speaking = False
-        self._voiced = self._quiet = self._nuclei = 0
+        self._loud_s = self._voiced_s = self._quiet_s = self._age_s = 0.0
+        self._nuclei = 0
         self._peak_db = self._crest_db = self._trough_db = _SILENCE_DB
         self._rising = False
 
@@ -79,21 +82,36 @@ class Endpointer:
         level_db = max(_SILENCE_DB, float(10 * np.log10(power[self._band].sum() * self._scale + 1e-20)))
         self._levels_db.append(level_db)
         floor_db = min(self._levels_db)
-        voiced = level_db > max(floor_db + _START_DB, _QUIETEST_VOICE_DB) and self._periodic(power)
-        self._voiced = self._voiced + 1 if voiced else 0
-        self.speaking = self.speaking or self._voiced * STEP_S >= _START_S
+        loud = level_db > max(floor_db + _START_DB, _QUIETEST_VOICE_DB)
+        voiced = loud and self._periodic(power)
+        self._peak_db = max(self._peak_db, level_db)
+        self._loud_s += STEP_S
         if not self.speaking:
-            if len(self._steps) * STEP_S > _PREROLL_S:
-                self._steps.popleft()
+            self._await_voice(loud, voiced)
             return False
-        if voiced:
-            self._peak_db = max(self._peak_db, level_db)
         self._count_nuclei(level_db if voiced else _SILENCE_DB)
-        audible = level_db > max(floor_db + _ABOVE_FLOOR_DB, self._peak_db - _BELOW_PEAK_DB)
-        self._quiet = 0 if audible else self._quiet + 1
-        wait_s = _WAIT_S if self._nuclei >= self.syllables else _PATIENT_WAIT_S
-        longest_s = _PREROLL_S + _LONGEST_S + _LONGEST_PER_SYLLABLE_S * self.syllables
-        return self._quiet * STEP_S >= wait_s or len(self._steps) * STEP_S >= longest_s
+        audible, below_peak_db = level_db > floor_db + _ABOVE_FLOOR_DB, self._peak_db - level_db
+        young = self._age_s < _YOUNG_S
+        if audible and below_peak_db < _STRONG_DB:
+            self._quiet_s, self._age_s = 0.0, self._age_s + STEP_S
+        else:
+            self._quiet_s += STEP_S * (_CREAK_WEIGHT if young and audible and below_peak_db < _WEAK_DB else 1)
+        wait_s = (
+            _PATIENT_WAIT_S if max(1, self._nuclei) < self.syllables else _YOUNG_WAIT_S if young else _WAIT_S
+        )
+        return (
+            self._quiet_s >= wait_s or self._loud_s >= _LONGEST_S + _LONGEST_PER_SYLLABLE_S * self.syllables
+        )
+
+    def _await_voice(self, loud: bool, voiced: bool) -> None:
+        if loud:
+            self._voiced_s += STEP_S * voiced
+            self.speaking = self._loud_s >= _START_S and self._voiced_s >= _START_VOICE_S
+            self._age_s = self._voiced_s
+        else:
+            self._loud_s, self._voiced_s, self._peak_db = 0.0, 0.0, _SILENCE_DB
+        while len(self._steps) * STEP_S > _PREROLL_S + min(self._loud_s, _LONGEST_S):
+            self._steps.popleft()
 
     def _periodic(self, power: Floats) -> bool:
         correlation = np.fft.irfft(power * self._voice_band)

@@ -37,6 +37,7 @@ class Context(QObject):
     message = Signal(str, str)
     practice_asked = Signal(object)
     tab_asked = Signal(str)
+    open_asked = Signal()
     _noticed = Signal(str)
 
     def __init__(self) -> None:
@@ -100,7 +101,9 @@ class Context(QObject):
         """Start it in the Practice view."""
         self.practice_asked.emit(work)
 
-    def go_to(self, tab: Literal["practice", "listen", "read", "progress", "teach", "settings"]) -> None:
+    def go_to(
+        self, tab: Literal["practice", "listen", "read", "progress", "teach", "settings", "voice range"]
+    ) -> None:
         self.tab_asked.emit(tab)
 
     def tell(self, text: str, severity: Severity = "info") -> None:

@@ -39,17 +39,18 @@ class LevelMeter(QWidget):
 
 
 class MicrophoneBar(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, meter: bool = True) -> None:
         super().__init__()
         self._context = context
         self._icon, self.meter = Icon("mic", size=18), LevelMeter(context.recorder)
         self.chooser = combo("Microphone")
         self.chooser.setProperty("kind", "quiet")
-        self.chooser.setMinimumWidth(170)
+        self.chooser.setMinimumWidth(186)
         self.chooser.view().setMinimumWidth(320)
         self.chooser.activated.connect(lambda: context.update_learner(microphone=self.chooser.currentData()))
         self._listed: object = None
         row(self._icon, self.meter, (self.chooser, 1), gap=4, on=self)
+        self.meter.setVisible(meter)
         context.recorder.changed.connect(self._refresh)
         context.settings_changed.connect(self._refresh)
         self._refresh()
@@ -62,7 +63,7 @@ class MicrophoneBar(QWidget):
         if (listed := (recorder.names, recorder.device)) != self._listed:
             self._listed = listed
             self.chooser.clear()
-            self.chooser.addItem("System microphone", "")
+            self.chooser.addItem("Default microphone", "")
             for name in recorder.names:
                 self.chooser.addItem(name, name)
             self.chooser.setCurrentIndex(max(0, self.chooser.findData(recorder.device)))

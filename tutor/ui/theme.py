@@ -53,7 +53,7 @@ class Colours:
     native: str
     """The reference voice, wherever it is laid over the learner's."""
     tones: tuple[str, str, str, str, str]
-    """For tones 1 to 5."""
+    """For tones 1 to 5. None is red or green, which mean wrong and right."""
 
 
 LIGHT = Colours(
@@ -62,7 +62,7 @@ LIGHT = Colours(
     accent="#4F46DB", accent_hover="#4239C4", accent_soft="#ECEBFD", on_accent="#FFFFFF", solid="#4F46DB",
     good="#11774D", good_soft="#E0F4EA", bad="#BE2F35", bad_soft="#FCE9E8",
     warn="#8F5A00", warn_soft="#FCF0D6", native="#C46A00",
-    tones=("#C9352E", "#1B8043", "#2460D2", "#8B3BC2", "#6B6E7E"),
+    tones=("#C2570C", "#0B7F8C", "#2460D2", "#8B3BC2", "#6B6E7E"),
 )  # fmt: skip
 DARK = Colours(
     window="#13141A", surface="#1C1D26", raised="#363847", sunken="#272935",
@@ -70,7 +70,7 @@ DARK = Colours(
     accent="#A09CFF", accent_hover="#B5B2FF", accent_soft="#2B2A4F", on_accent="#15142E", solid="#625AEB",
     good="#5BD39B", good_soft="#16312A", bad="#FF8C8A", bad_soft="#3A2027",
     warn="#F2BE5C", warn_soft="#372D19", native="#FFB454",
-    tones=("#FF8A80", "#66D28E", "#7FB0FF", "#D29BFA", "#A2A5B7"),
+    tones=("#FFAB66", "#4FD1DB", "#8AB2FF", "#D29BFA", "#A2A5B7"),
 )  # fmt: skip
 
 
@@ -97,6 +97,7 @@ class Theme(QObject):
             latin = "Noto Sans" if base.family() in ("Sans Serif", "DejaVu Sans") else base.family()
             base.setFamilies([latin, base.family(), *_HANZI_FAMILIES])
             base.setPixelSize(14)
+            base.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
             app.setFont(base)
             app.styleHints().colorSchemeChanged.connect(lambda: self.apply(self._appearance))
         desktop_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark

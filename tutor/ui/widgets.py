@@ -24,8 +24,10 @@ from PySide6.QtWidgets import (
 from tutor.ui.theme import GAP, font, theme
 
 Role = Literal["", "hero", "title", "heading", "lead", "muted", "caption", "good", "bad", "warn"]
-Kind = Literal["", "primary", "quiet", "danger", "tab", "segment"]
+Kind = Literal["", "primary", "quiet", "danger", "live", "tab", "segment"]
 Tint = Literal["plain", "good", "bad", "warn", "accent"]
+
+_ICON_COLOURS = {"primary": "on_accent", "danger": "bad", "live": "good", "quiet": "muted", "tab": "muted"}
 
 STRETCH = None
 """In `row` and `column`: the room that is left over."""
@@ -167,9 +169,8 @@ class Button(QPushButton):
         self._tint()
 
     def _tint(self) -> None:
-        colours = {"primary": "on_accent", "danger": "bad", "quiet": "muted", "tab": "muted"}
         if self._icon:
-            colour = "accent" if self.isChecked() else colours.get(self.property("kind"), "text")
+            colour = "accent" if self.isChecked() else _ICON_COLOURS.get(self.property("kind"), "text")
             self.setIcon(theme.icon(self._icon, colour))
 
 

@@ -33,7 +33,7 @@ class Job:
         self.cancelled = True
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     """A failure in words for the user."""
     if isinstance(error, TutorError):
         return str(error)

@@ -16,7 +16,7 @@ from tutor.ui.theme import theme
 Contour = Sequence[float | None]
 
 GHOSTS = 4
-_BOTTOM, _TOP = 0.3, 5.7
+_BOTTOM, _TOP = 0.2, 6.0
 
 
 class ContourPlot(Plot):

@@ -15,7 +15,7 @@ from tutor.ui.plots.base import draw_mark, pen
 from tutor.ui.theme import font, theme
 from tutor.ui.widgets import smooth_painter
 
-_TRACK_TOP, _TRACK_HEIGHT = 26, 26
+_TRACK_TOP, _TRACK_HEIGHT = 24, 30
 _LOWEST_MS = -100
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -95,6 +95,9 @@ class VotBar(QWidget):
             painter.setPen(theme.colour(colour))
             painter.setFont(font(13 if height == _TRACK_HEIGHT else 11, bold=True))
             text = f"aim: {initial}" if initial == self.initial and area.width() > 60 else initial
+            pin = math.inf if self.vot_ms is None else self._x(self.vot_ms) - area.center().x()
+            if abs(pin) < 26 and area.width() > 110:  # Step aside.
+                area.translate(pin - math.copysign(28, pin), 0)
             painter.drawText(area.adjusted(0, -6, 0, 5), _CENTRED, text)
 
     def _draw_pin(self, painter: QPainter, ms: float, track: QRectF) -> None:

@@ -1,0 +1,1 @@
+"""The Practice view: say a prompt, and see and read what happened."""

@@ -1,0 +1,44 @@
+"""The loop that needs no keys: hear, say, see, next."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+
+from tutor.scoring.assessment import Assessment
+from tutor.ui.widgets import Button
+
+TRIES = 3
+_AFTER_PRAISE_MS = 1300
+_READING_MS_PER_CHARACTER = 35
+
+
+class HandsFree(Button):
+    """After a right take it moves on. After a wrong one it leaves time to read, and plays the model again."""
+
+    def __init__(self, play_model: Callable[[], object], move_on: Callable[[], object]) -> None:
+        super().__init__(
+            "Hands-free", kind="quiet", icon="loop", tip="Hear, say, see, next: no keys needed (H)"
+        )
+        self._play_model, self._move_on, self._step = play_model, move_on, play_model
+        self._tries = 0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(lambda: self._step())
+        self.setCheckable(True)
+        self.toggled.connect(self.begin_item)
+
+    def begin_item(self) -> None:
+        self.hold()
+        self._tries = 0
+        if self.isChecked():
+            self._play_model()
+
+    def hold(self) -> None:
+        """The learner has taken the next step themselves."""
+        self._timer.stop()
+
+    def after(self, assessment: Assessment) -> None:
+        if self.isChecked() and assessment.status == "scored":
+            self._tries += 1
+            self._step = self._move_on if assessment.ok or self._tries >= TRIES else self._play_model
+            reading_ms = 0 if assessment.ok else _READING_MS_PER_CHARACTER * len(assessment.text)
+            self._timer.start(_AFTER_PRAISE_MS + reading_ms)

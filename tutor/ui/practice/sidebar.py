@@ -1,0 +1,179 @@
+"""The choice of drill, its items with their marks, and the box for typing anything else."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QStyle, QStyledItemDelegate
+
+from tutor.errors import TutorError
+from tutor.study.drills import contrasts
+from tutor.study.homework import Homework
+from tutor.study.items import Drill
+from tutor.ui.context import Context
+from tutor.ui.practice.prompt import spelled
+from tutor.ui.practice.session import Session
+from tutor.ui.theme import font, theme
+from tutor.ui.widgets import Button, column, combo, label
+
+Index = QModelIndex | QPersistentModelIndex
+Work = Drill | Homework
+
+
+class _Items(QAbstractListModel):
+    """Rows are worked out as they come into sight, so a list of any length opens at once."""
+
+    def __init__(self, context: Context, session: Session) -> None:
+        super().__init__()
+        self._context, self.session = context, session
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.session.drill.items)
+
+    def texts(self, row: int) -> tuple[str, str, str]:
+        item = self.session.drill.items[row]
+        try:
+            prompt = item.prompt
+        except TutorError:
+            return item.pinyin, item.hanzi, item.meaning
+        words = "".join(spelled(self._context, prompt)).strip()
+        return words, self._context.characters(prompt.hanzi), item.meaning
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role != Qt.ItemDataRole.AccessibleTextRole:
+            return None
+        mark = {None: "not tried", True: "right", False: "wrong"}[self.session.marks.get(index.row())]
+        return ", ".join([*filter(None, self.texts(index.row())), mark])
+
+
+class _Row(QStyledItemDelegate):
+    def sizeHint(self, option: Any, index: Index) -> QSize:
+        return QSize(100, 36)
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        items, area = index.model(), option.rect
+        assert isinstance(items, _Items)
+        chosen = bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if chosen or option.state & QStyle.StateFlag.State_MouseOver:
+            painter.setBrush(theme.colour("accent_soft" if chosen else "sunken"))
+            painter.drawRoundedRect(area.adjusted(0, 1, 0, -1), 8, 8)
+        spot = QRect(area.x() + 9, area.y() + 10, 16, 16)
+        if (ok := items.session.marks.get(index.row())) is None:
+            painter.setBrush(theme.colour("accent" if chosen else "outline"))
+            painter.drawEllipse(spot.adjusted(5, 5, -5, -5))
+        else:
+            theme.icon(*(("check", "good") if ok else ("cross", "bad"))).paint(painter, spot)
+        x = area.x() + 34
+        looks = ((font(15, bold=chosen), "text", 50), (font(15), "text", 26), (font(12), "muted", 0))
+        for text, (face, colour, least) in zip(items.texts(index.row()), looks, strict=True):
+            painter.setFont(face)
+            painter.setPen(theme.colour(colour))
+            room = area.right() - 6 - x
+            if text and room > 24:
+                shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+                painter.drawText(x, area.y() + 23, shown)
+                x += max(least, painter.fontMetrics().horizontalAdvance(shown) + 10)
+        painter.restore()
+
+
+class _List(QListView):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Up and down move through the drill; the other keys are the view's."""
+        if event.text() or event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Return):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class Sidebar(QFrame):
+    work_chosen = Signal(object)
+    item_chosen = Signal(int)
+
+    def __init__(self, context: Context, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("sidebar")
+        self.setFixedWidth(256)
+        self._offered: list[Work] = []
+        self._opened: list[Work] = []
+        self._works: list[Work | None] = []
+        self.drills = combo("Drill")
+        self.drills.setFont(font(15, bold=True))
+        self.drills.activated.connect(lambda row: self.work_chosen.emit(self._works[row]))
+        self._hint = label("", "caption", wrap=True)
+        self._hint.setContentsMargins(4, 0, 4, 0)
+        self._model, self.items = _Items(context, session), _List()
+        self.items.setAccessibleName("Items of the drill")
+        self.items.setProperty("kind", "quiet")
+        self.items.setUniformItemSizes(True)
+        self.items.setLayoutMode(QListView.LayoutMode.Batched)
+        self.items.setBatchSize(500)
+        self.items.setItemDelegate(_Row(self))
+        self.items.setModel(self._model)
+        self.items.selectionModel().currentRowChanged.connect(self._row_changed)
+        self.refresh()
+        self.typed = QLineEdit(placeholderText="Type anything: ni3 hao3, 你好")
+        self.typed.setAccessibleName("Type something to say, in pinyin or characters")
+        self.error = label("", "bad", wrap=True)
+        self.error.hide()
+        self.typed.textEdited.connect(self.error.hide)
+        open_file = Button("Open a list or sound…", context.open_asked.emit, icon="folder", tip="Ctrl+O")
+        parts = (self.drills, self._hint, (self.items, 1), self.error, self.typed, open_file)
+        column(*parts, gap=8, margin=14, on=self)
+
+    def offer(self, works: list[Work]) -> None:
+        """What is the learner's own: today's practice and their assignments."""
+        self._offered = works
+        self._list_drills()
+
+    def forget_opened(self) -> None:
+        self._opened = []
+
+    def show_session(self, session: Session) -> None:
+        self._model.beginResetModel()
+        self._model.session = session
+        self._model.endResetModel()
+        self.refresh()
+        hints = {contrast.drill: contrast.hint for contrast in contrasts().values()}
+        self._hint.setText(next((hint for drill, hint in hints.items() if drill == session.drill), ""))
+        self._hint.setVisible(bool(self._hint.text()))
+        self._list_drills()
+
+    def refresh(self) -> None:
+        """After the session's index or marks have changed."""
+        self.items.setCurrentIndex(self._model.index(self._model.session.index))
+        self.items.viewport().update()
+
+    def _row_changed(self, index: QModelIndex) -> None:
+        if index.isValid() and index.row() != self._model.session.index:
+            self.item_chosen.emit(index.row())
+
+    def _list_drills(self) -> None:
+        session = self._model.session
+        current, built_in = session.homework or session.drill, [c.drill for c in contrasts().values()]
+        if not any(_same(current, work) for work in (*self._offered, *built_in)):
+            self._opened = [current, *(w for w in self._opened if _title(w) != _title(current))][:5]
+        own = [*self._offered, *(w for w in self._opened if not any(_same(w, o) for o in self._offered))]
+        self._works = [*own, None, *built_in]
+        self.drills.clear()
+        for place, work in enumerate(self._works):
+            if work is None:
+                self.drills.insertSeparator(place)
+                continue
+            self.drills.addItem(_title(work)[:80])
+            if isinstance(work, Homework):
+                self.drills.setItemIcon(place, theme.icon("teach", "muted"))
+            if _same(work, current):
+                self.drills.setCurrentIndex(place)
+
+
+def _title(work: Work) -> str:
+    return (work.drill if isinstance(work, Homework) else work).title or "Untitled list"
+
+
+def _same(one: Work, other: Work) -> bool:
+    if isinstance(one, Homework) and isinstance(other, Homework):
+        return one.id == other.id
+    return one == other
