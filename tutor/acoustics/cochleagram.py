@@ -29,6 +29,7 @@ DELAYS_S = 3 / (2 * np.pi * BANDWIDTHS_HZ)
 _BLOCK, _BEFORE, _AFTER = 8192, 1408, 384
 _HOP = _BLOCK - _BEFORE - _AFTER
 _REACH = 5  # Bandwidths kept on each side of the centre, where the response is down by 57 dB.
+_TAPER_HZ = 40  # A sharp edge at half the rate would make a click ring through its whole block.
 
 
 class _Group(NamedTuple):
@@ -56,6 +57,7 @@ def _groups() -> list[_Group]:
         )
         middle_of_sample_s = STEP_S / density / 2
         response = response * np.exp(2j * np.pi * hz * (delay + middle_of_sample_s))
+        response *= ((RATE / 2 - hz) / _TAPER_HZ).clip(max=1)
         gain = np.sqrt(2 / density) * width / _BLOCK
         groups.append(
             _Group(slice(members[0], members[-1] + 1), bins, (gain * response).astype(np.complex64))

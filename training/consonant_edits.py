@@ -1,0 +1,123 @@
+"""Learners' consonants, made from natives': aspiration cut, added or weakened, and a voice bar put in front.
+
+Many edits leave the consonant right, so that the marks of editing tell the network nothing.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from training.utterances import Label, Utterance
+from training.vot_marks import MS, Marks
+from tutor.acoustics.aspiration import breath, splice
+from tutor.acoustics.cochleagram import FRAME
+from tutor.acoustics.filters import band_pass
+from tutor.acoustics.resynthesis import hum
+from tutor.acoustics.sound import Floats
+from tutor.mandarin.syllables import ASPIRATED, STOPS, TWINS
+from tutor.scoring.norms import CROSSOVER_MS
+
+CROSSOVER_WIDTH_MS = 3.5
+
+
+def with_other_vot(utterance: Utterance, index: int, rng: Generator) -> Utterance:
+    label = utterance.labels[index]
+    burst, voicing = label.marks
+    vot_ms = (voicing - burst) / MS
+    aspirated = label.initial if label.initial in ASPIRATED else TWINS[label.initial]
+    insert = None
+    if label.initial in STOPS and label.initial in ASPIRATED:
+        new_ms = min(rng.uniform(10, 80), vot_ms - 2)
+        start = burst + int(rng.uniform(0.45, 1) * new_ms * MS)
+        end = voicing - int(new_ms * MS - (start - burst))
+    elif label.initial in ASPIRATED:  # The friction comes first, and the breath after it.
+        if rng.random() < 0.4:
+            start, end = burst + int(min(0.4 * vot_ms, rng.uniform(35, 70)) * MS), voicing - 2 * MS
+            aspirated = TWINS[aspirated]
+        else:
+            cut = int(max(0, vot_ms - max(95, vot_ms * rng.uniform(0.5, 0.9))) * MS)
+            start = burst + int((voicing - burst - cut) * rng.uniform(0.25, 0.6))
+            end = start + cut
+    elif rng.random() < 0.35:
+        cut = int((voicing - burst) * rng.uniform(0, 0.5)) * (vot_ms > 20)
+        start = burst + (voicing - burst - cut) // 2
+        end, aspirated = start + cut, label.initial
+    else:
+        start = end = voicing - MS
+        length = int((rng.uniform(4, 100) if label.initial in STOPS else rng.uniform(55, 110)) * MS)
+        seed = int(rng.integers(1 << 30))
+        insert = breath(utterance.samples, voicing, length, level_db=rng.uniform(-26, -9), seed=seed)
+    added = (0 if insert is None else len(insert)) - (end - start)
+    initial = aspirated
+    if aspirated in CROSSOVER_MS:
+        heard_ms = vot_ms + added / MS + rng.logistic(0, CROSSOVER_WIDTH_MS)
+        initial = aspirated if heard_ms > CROSSOVER_MS[aspirated] else TWINS[aspirated]
+    samples = splice(utterance.samples, start, end, insert)
+    changed = utterance.changed(samples, lambda at: at + added if at >= voicing else at)
+    return _relabel(changed, index, replace(changed.labels[index], initial=initial))
+
+
+def with_voice_bar(utterance: Utterance, f0_hz: float, rng: Generator) -> Utterance:
+    """The first stop pre-voiced. Its closure must follow at least 250 ms of silence."""
+    label = utterance.labels[0]
+    burst, voicing = label.marks
+    samples = utterance.samples.copy()
+    continuous = rng.random() < 0.65
+    if continuous and label.initial in STOPS:  # With the voice on, the release is short and often faint.
+        samples[burst - MS : voicing] *= 10 ** (-rng.uniform(0, 14) / 20)
+        cut = max(0, voicing - burst - int(rng.uniform(2, 16) * MS))
+        samples = splice(samples, voicing - cut, voicing)
+        utterance = utterance.changed(samples, lambda at: at - cut if at >= voicing else at)
+        label, voicing = utterance.labels[0], voicing - cut
+    start = burst - int(rng.uniform(35, 220) * MS)
+    end = voicing + 8 * MS if continuous else burst - int(rng.uniform(-3, 20) * MS)
+    pitch = f0_hz * np.linspace(rng.uniform(0.65, 1.05), rng.uniform(0.65, 1), (end - start) // FRAME + 4)
+    bar = hum(pitch * (1 + rng.normal(0, 0.008, len(pitch))), rolloff=rng.uniform(0.5, 3))
+    bar = band_pass(bar, 0, rng.uniform(1.1, 2.5) * max(f0_hz, 130), order=int(rng.integers(2, 5)))
+    bar = bar[FRAME:][: end - start]
+    knots = [
+        0,
+        3 * MS,
+        min(rng.uniform(6, 50) * MS, 0.45 * len(bar)),
+        0.6 * len(bar),
+        len(bar) - 4 * MS,
+        len(bar),
+    ]
+    heights = [0, rng.uniform(0.15, 0.5), rng.uniform(0.6, 1), rng.uniform(0.6, 1), rng.uniform(0.15, 1), 0]
+    bar *= np.interp(np.arange(len(bar)), knots, heights)
+    vowel = samples[voicing : voicing + 100 * MS].std()
+    samples[start:end] += bar * vowel / (bar.std() + 1e-9) * 10 ** (-rng.uniform(3, 25) / 20)
+    label = replace(label, start=start, marks=Marks(burst, start))
+    return _relabel(replace(utterance, samples=samples), 0, label)
+
+
+def with_other_balance(utterance: Utterance, rng: Generator) -> Utterance:
+    """Voiceless consonants louder or softer against their vowels, as speakers and microphones differ."""
+    gain = np.ones(len(utterance.samples), np.float32)
+    for label in utterance.labels:
+        if label.initial and label.initial not in "mnlr" and label.middle - max(label.start, 0) > 15 * MS:
+            start = max(label.start, 0)
+            ramp = np.arange(label.middle - start)
+            peak = 10 ** (rng.uniform(-9, 7) / 20)
+            curve = np.interp(ramp, [0, 4 * MS, len(ramp) - 6 * MS, len(ramp)], [1, peak, peak, 1])
+            gain[start : label.middle] = curve[: len(gain[start : label.middle])]
+    return replace(utterance, samples=utterance.samples * gain)
+
+
+def pop(samples: Floats, label: Label, rng: Generator) -> None:
+    """Add the thump of a puff of air on a close microphone."""
+    burst, voicing = label.marks
+    length = min(int(max(voicing - burst, 20 * MS) * rng.uniform(0.6, 1.4)), len(samples) - burst)
+    if burst >= 0 and length > 10 * MS:
+        thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 220), order=2)
+        thump *= np.interp(np.arange(length), [0, rng.uniform(2, 9) * MS, length], [0, 1, 0])
+        vowel = samples[max(burst, voicing) :][: 100 * MS]
+        if len(vowel):
+            samples[burst : burst + length] += (
+                thump / thump.std() * vowel.std() * 10 ** (rng.uniform(-14, 7) / 20)
+            )
+
+
+def _relabel(utterance: Utterance, index: int, label: Label) -> Utterance:
+    return replace(utterance, labels=(*utterance.labels[:index], label, *utterance.labels[index + 1 :]))

@@ -1,0 +1,155 @@
+"""The MRCG-RNN: a multi-resolution cochleagram and Kaldi pitch in; phones, tones, boundaries and VOT out."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tutor.acoustics.cochleagram import CHANNELS, STEPS_PER_FRAME
+from tutor.acoustics.mrcg import BOXES, LONG_STEPS, SHORT_STEPS
+from tutor.scoring.features import HEADS
+
+WIDTH, BLOCKS, FINE_WIDTH = 256, 8, 64
+
+
+def _plane_layer(inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), frames: int = 3) -> nn.Module:
+    convolution = nn.Conv2d(inputs, outputs, (frames, 3), stride, (1, 1), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+def _line_layer(inputs: int, outputs: int, kernel: int, dilation: int = 1) -> nn.Module:
+    """A convolution over time alone. It is two-dimensional because those run faster everywhere."""
+    reach = dilation * (kernel // 2)
+    convolution = nn.Conv2d(inputs, outputs, (1, kernel), 1, (0, reach), (1, dilation), bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+
+
+def _mean_over_time(values: Tensor, width: int) -> Tensor:
+    """For (batch, planes, time, channels); centred, and over what lies within the take."""
+    mean = functional.avg_pool2d(values, (width, 1), 1, (width // 2, 0), count_include_pad=False)
+    return mean[:, :, 1:] if width % 2 == 0 else mean
+
+
+def _scaled(levels_db: Tensor) -> Tensor:
+    return (levels_db + 40) / 20
+
+
+class Residual(nn.Sequential):
+    def forward(self, x: Tensor) -> Tensor:
+        return x + super().forward(x)
+
+
+class Block(nn.Module):
+    """Mixes each feature over 180 ms, then the features with one another."""
+
+    def __init__(self, skip_chance: float) -> None:
+        super().__init__()
+        self.over_time = nn.Conv1d(WIDTH, WIDTH, 9, padding=4, groups=WIDTH)
+        self.mix = nn.Sequential(
+            nn.LayerNorm(WIDTH),
+            nn.Linear(WIDTH, 2 * WIDTH),
+            nn.SiLU(),
+            nn.Dropout(0.1),
+            nn.Linear(2 * WIDTH, WIDTH),
+        )
+        self.skip = nn.Dropout1d(skip_chance)
+
+    def forward(self, x: Tensor) -> Tensor:
+        change = self.mix(self.over_time(x.transpose(1, 2)).transpose(1, 2))
+        return x + (self.skip(change.flatten(1)[:, None]).view_as(change) if self.training else change)
+
+
+class Network(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        apart = (torch.arange(CHANNELS)[:, None] - torch.arange(CHANNELS)).abs()
+        boxes = torch.stack([(apart <= box // 2).float() for box in BOXES])
+        self.register_buffer("boxes", boxes / boxes.sum(1, keepdim=True), persistent=False)
+        self.planes = nn.Sequential(
+            _plane_layer(STEPS_PER_FRAME + 3 + 8, 32, (1, 2)),
+            _plane_layer(32, 64, (1, 2)),
+            Residual(_plane_layer(64, 64)),
+            _plane_layer(64, 96, (2, 1), frames=4),
+            _plane_layer(96, 96, (1, 2)),
+            Residual(_plane_layer(96, 96)),
+        )
+        self.register_buffer("places", torch.linspace(0, torch.pi, CHANNELS), persistent=False)
+        self.from_planes = nn.Linear(96 * CHANNELS // 8, WIDTH)
+        self.from_pitch = nn.Sequential(
+            _line_layer(9, 64, 5), _line_layer(64, 64, 5, 2), nn.Conv2d(64, WIDTH, (1, 4), (1, 2), (0, 1))
+        )
+        self.early = nn.Sequential(*(Block(0.02 * i) for i in range(BLOCKS // 2)))
+        self.before_recurrence = nn.LayerNorm(WIDTH)
+        self.recurrence = nn.GRU(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
+        self.late = nn.Sequential(
+            *(Block(0.1) for _ in range(BLOCKS // 2)), nn.LayerNorm(WIDTH), nn.Dropout(0.1)
+        )
+        self.heads = nn.Linear(WIDTH, 2 * sum(HEADS.values()))
+        self.context = nn.Linear(WIDTH, 2 * STEPS_PER_FRAME * 16)
+        self.fine = nn.Sequential(
+            _line_layer(CHANNELS + 16, FINE_WIDTH, 3),
+            *(Residual(_line_layer(FINE_WIDTH, FINE_WIDTH, 3, dilation)) for dilation in (1, 2, 4, 8)),
+            nn.Conv2d(FINE_WIDTH, 5, 1),
+        )
+        nn.init.constant_(self.fine[-1].bias, -4)
+
+    def forward(self, levels_db: Tensor, pitch: Tensor, speaker: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits for each frame and each step.
+
+        `levels_db` is (batch, steps, 64), `pitch` is (batch, frames, 2), and `speaker` is (batch, 2): the middle
+        of the voice in semitones, and 1 if that is known or else 0.
+        """
+        batch = levels_db.shape[0]
+        with torch.autocast(levels_db.device.type, enabled=False):
+            steps = levels_db.reshape(batch, -1, STEPS_PER_FRAME, CHANNELS).transpose(1, 2)
+            power = torch.exp(steps * 0.2302585).mean(1, keepdim=True)
+            planes = self._resolutions(steps, power)
+            melody = self._melody(pitch, speaker, power)
+        layout = torch.channels_last if self.training else torch.contiguous_format
+        x = self.from_planes(
+            self.planes(planes.contiguous(memory_format=layout)).permute(0, 2, 3, 1).flatten(2)
+        )
+        x = self.early(x + self.from_pitch(melody)[:, :, 0].transpose(1, 2))
+        with torch.autocast(levels_db.device.type, enabled=False):
+            x = x + self.recurrence(self.before_recurrence(x.float()))[0]
+        x = self.late(x)
+        fine = torch.cat([_scaled(levels_db), self.context(x).reshape(batch, -1, 16)], 2)
+        fine = self.fine(fine.transpose(1, 2)[:, :, None])
+        return self.heads(x).reshape(batch, -1, sum(HEADS.values())), fine[:, :, 0].transpose(1, 2)
+
+    def _resolutions(self, steps: Tensor, power: Tensor) -> Tensor:
+        """The MRCG's four cochleagrams, the five 2 ms steps of each frame, and planes that mark frequency."""
+        cg1, cg2 = (
+            _scaled(4.342945 * torch.log(_mean_over_time(power, window // STEPS_PER_FRAME)))
+            for window in (SHORT_STEPS, LONG_STEPS)
+        )
+        cg3, cg4 = (_mean_over_time(cg1, box) @ near for box, near in zip(BOXES, self.boxes, strict=True))
+        places = torch.stack([torch.cos(k * self.places) for k in (1, 2, 4, 8)])[None, :, None] + 0 * cg1
+        ripple = cg1 - cg1 @ self.boxes[0]
+        change = cg1 - _mean_over_time(cg1, 5)
+        over_floor = cg1 - cg2.amin(2, keepdim=True)
+        return torch.cat(
+            [2 * (_scaled(steps) - cg1), cg1, cg2, cg3, cg4, ripple, change, over_floor, places], 1
+        )
+
+    def _melody(self, pitch: Tensor, speaker: Tensor, power: Tensor) -> Tensor:
+        """Pitch against its neighbours and against the speaker's range, weighted by how far it can be trusted."""
+        height, nccf = pitch[:, None, :, :1], pitch[:, None, :, 1:]
+        loudness_db = 4.342945 * torch.log(power[..., :40].sum(3, keepdim=True))
+        trust = nccf.relu() ** 4 * torch.sigmoid((loudness_db + 20) / 4)
+        usual = _mean_over_time(trust * height, 151) / (_mean_over_time(trust, 151) + 1e-5)
+        local = ((height - usual) / 4).clamp(-4, 4)
+        slope = (height - torch.cat([height[:, :, :1], height[:, :, :-1]], 2)).clamp(-2, 2) * 2
+        middle, known = speaker[:, None, None, :1], speaker[:, None, None, 1:]
+        in_range = known * ((height - middle) / 4).clamp(-4, 4)
+        parts = [
+            local,
+            local * trust,
+            slope,
+            slope * trust,
+            in_range,
+            known + 0 * nccf,
+            height / 12,
+            nccf,
+            trust,
+        ]
+        return torch.cat(parts, 1).transpose(2, 3)

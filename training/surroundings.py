@@ -1,0 +1,168 @@
+"""Homes and their microphones: echo, noise, hum, clicks, breaths, colouring and noise suppression."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import soxr
+from numpy.random import Generator
+
+from training.corpus import clips
+from training.vot_marks import MS
+from tutor.acoustics.filters import band_pass, fft_size, smooth
+from tutor.acoustics.resynthesis import hum
+from tutor.acoustics.sound import RATE, Floats
+
+ECHO = RATE * 6 // 10
+
+
+def _gain(db: float) -> float:
+    return float(10 ** (db / 20))
+
+
+def _unit(samples: Floats) -> Floats:
+    return (samples / (samples.std() + 1e-9)).astype(np.float32)
+
+
+def colouring(size: int, spread_db: float, rng: Generator) -> Floats:
+    """A smooth random frequency response, for an FFT of `size`."""
+    knots = int(rng.integers(4, 14))
+    position = np.log1p(np.fft.rfftfreq(size, 1 / RATE) / 300) / np.log1p(RATE / 2 / 300)
+    db = rng.normal(0, spread_db, knots) + np.linspace(-1, 1, knots) * rng.normal(0, spread_db)
+    return np.interp(position, np.linspace(0, 1, knots), 10 ** (db / 20)).astype(np.float32)
+
+
+def _coloured(samples: Floats, spread_db: float, rng: Generator) -> Floats:
+    size = fft_size(len(samples))
+    return np.fft.irfft(np.fft.rfft(samples, size) * colouring(size, spread_db, rng))[: len(samples)]
+
+
+def click(rng: Generator) -> Floats:
+    """A key, a mouse button or a lip smack, with a peak of one."""
+    length = 40 * MS
+    time = np.arange(length)
+    ring = rng.standard_normal(length) + rng.uniform(0, 3) * np.sin(time * rng.uniform(0.1, 2))
+    sound = _coloured(ring * np.exp(-time / (rng.uniform(0.3, 6) * MS)), 8, rng)
+    if rng.random() < 0.4:
+        sound = sound + np.roll(sound, int(rng.uniform(3, 20) * MS)) * rng.uniform(0.2, 1)
+    return sound / np.abs(sound).max()
+
+
+def inhalation(rng: Generator) -> Floats:
+    length = int(rng.uniform(100, 450) * MS)
+    return _unit(
+        band_pass(_coloured(rng.standard_normal(length), 7, rng), 400, 5000, order=2) * np.hanning(length)
+    )
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    steady: list[Floats]
+    events: list[Floats]
+    rooms: list[Floats]
+
+    @classmethod
+    def load(cls, corpus: Path, split: Literal["train", "dev"]) -> "Surroundings":
+        noises = clips(corpus, split, "noise")
+        steady, events = ([c.load() for c in noises if c.row["kind"] == kind] for kind in ("steady", "event"))
+        rooms = [clip.load() for clip in clips(corpus, split, "rooms")]
+        return cls(steady, events, [room[np.abs(room).argmax() :][:ECHO] for room in rooms])
+
+    def noise(self, length: int, rng: Generator) -> Floats:
+        """Steady noise of unit power."""
+        if rng.random() < 0.55:
+            source, speed = self.steady[rng.integers(len(self.steady))], rng.uniform(0.7, 1.3)
+            start = int(rng.integers(len(source)))
+            noise = source.take(np.arange(start, start + int(length * speed) + 8), mode="wrap")
+            return _unit(_coloured(soxr.resample(noise, speed, 1, "QQ")[:length], 5, rng))
+        size = fft_size(length)
+        tilt = (np.fft.rfftfreq(size, 1 / RATE).clip(min=40) / 1000) ** -rng.uniform(0, 1.2)
+        spectrum = rng.standard_normal(2 * len(tilt), np.float32).view(np.complex64)
+        return _unit(np.fft.irfft(spectrum * tilt.astype(np.float32) * colouring(size, 5, rng))[:length])
+
+    def non_speech(self, length: int, rng: Generator) -> Floats:
+        """Something loud that is not a syllable."""
+        sound, choice = np.zeros(length, np.float32), rng.random()
+        if choice < 0.6:
+            source = self.events[rng.integers(len(self.events))]
+            loud = np.flatnonzero(np.abs(source) > 0.3 * np.abs(source).max())
+            start = max(0, int(rng.choice(loud)) - int(rng.integers(1000, 10000)))
+            event = soxr.resample(source[start:][: 2 * length], np.exp(rng.uniform(-0.5, 0.45)), 1, "LQ")[
+                :length
+            ]
+            sound[: len(event)] = event[::-1] if rng.random() < 0.2 else event
+        elif choice < 0.72:  # A beep, a whistle or a squeak.
+            frames = int(rng.integers(10, 100))
+            pitch = np.exp(np.interp(np.arange(frames), [0, frames / 2, frames], rng.normal(0, 0.15, 3)))
+            beep = hum(pitch * rng.uniform(480, 950), rolloff=rng.uniform(0, 4))
+            sound[rng.integers(length - len(beep)) :][: len(beep)] = beep
+        elif choice < 0.88:
+            for _ in range(rng.integers(1, 6)):
+                event = click(rng) if rng.random() < 0.6 else inhalation(rng) / 5
+                sound[rng.integers(length - len(event)) :][: len(event)] += event * rng.uniform(0.2, 1)
+        else:
+            sound = self.noise(length, rng)
+        return sound
+
+    def spoil(self, samples: Floats, power: float, speech_start: int, rng: Generator) -> Floats:
+        """A take as a home would record it. `power` is the level of its speech."""
+        samples = (samples / power**0.5).astype(np.float32)
+        for chance, make, level_db, gap_ms in (
+            (0.25, click, (-22, 12), 400),
+            (0.1, inhalation, (-35, -14), 200),
+        ):
+            if rng.random() < chance:
+                event = make(rng) * _gain(rng.uniform(*level_db))
+                end = speech_start - int(rng.uniform(0, 1) ** 2 * gap_ms * MS)
+                if rng.random() < 0.2:
+                    end = len(samples) - int(rng.integers(4000))
+                if end > 0:
+                    samples[max(0, end - len(event)) : end] += event[-end:]
+        samples = self._through_room_and_microphone(samples, rng)
+        if rng.random() < 0.6:
+            samples += self.noise(len(samples), rng) * _gain(-rng.uniform(8, 42))
+        if rng.random() < 0.08:
+            mains = hum(
+                np.full(len(samples) // 160 + 1, rng.choice([50, 60, 100, 120])), rolloff=rng.uniform(0.5, 3)
+            )
+            samples += _unit(mains[: len(samples)]) * _gain(-rng.uniform(12, 40))
+        if rng.random() < 0.2:  # A headset.
+            high_hz = rng.choice([3400, 3800, 3900, 4000, rng.uniform(4000, 7500)])
+            samples = band_pass(samples, 0, high_hz, order=int(rng.choice([8, 20, 40])))
+        if rng.random() < 0.06:
+            limit = np.abs(samples).max() * rng.uniform(0.3, 1)
+            samples = np.tanh(samples / limit) * limit
+        return samples.astype(np.float32)
+
+    def _through_room_and_microphone(self, samples: Floats, rng: Generator) -> Floats:
+        size = fft_size(len(samples) + ECHO // 2)
+        dry = np.fft.rfft(samples, size)
+        spectrum, power = dry, np.vdot(dry, dry).real
+        if rng.random() < 0.45:
+            decay = np.exp(-6.9 * np.arange(ECHO) / (RATE * rng.uniform(0.15, 0.9)))
+            if rng.random() < 0.4:
+                room = self.rooms[rng.integers(len(self.rooms))]
+                echo = soxr.resample(room, rng.uniform(0.8, 1.3), 1, "QQ")[:ECHO]
+            else:
+                echo = rng.standard_normal(ECHO) * decay
+                echo[rng.integers(0, 30 * MS, 6)] += rng.normal(0, rng.uniform(0, 12), 6)
+            echo[: int(rng.uniform(1.5, 8) * MS)] = 0
+            wet = dry * np.fft.rfft(echo.astype(np.float32), size) * colouring(size, 3, rng)
+            spectrum = dry + wet * (power / (np.vdot(wet, wet).real + 1e-12)) ** 0.5 * _gain(
+                -rng.uniform(4, 22)
+            )
+        response = colouring(size, rng.uniform(0, 5), rng)
+        if rng.random() < 0.35:
+            response /= (1 + (rng.uniform(60, 330) / np.fft.rfftfreq(size, 1 / RATE).clip(min=1)) ** 4) ** 0.5
+        spectrum = spectrum * response
+        spectrum *= (power / (np.vdot(spectrum, spectrum).real + 1e-12)) ** 0.5
+        return np.fft.irfft(spectrum)[: len(samples)].astype(np.float32)
+
+
+def suppress_noise(power: Floats, rng: Generator) -> Floats:
+    """What a call's noise suppression does to a cochleagram: quiet cells sink, and onsets open late."""
+    width, lag = int(rng.integers(5, 16)), int(rng.integers(0, 5))
+    local = np.roll(np.stack([smooth(channel, width) for channel in power.T], axis=1), lag, axis=0)
+    noise = np.percentile(local[::8], 20, axis=0) * rng.uniform(1, 5)
+    return power * (local / (local + noise + 1e-12)).clip(min=_gain(-rng.uniform(10, 30))) ** 2

@@ -1,0 +1,136 @@
+"""Native syllables with other pitch contours and lengths: every tone in every voice, and contours that are none.
+
+Some keep their own contour, so that the marks of resynthesis tell the network nothing.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from training.utterances import Utterance
+from tutor.acoustics.cochleagram import FRAME
+from tutor.acoustics.filters import smooth
+from tutor.acoustics.resynthesis import redraw
+from tutor.acoustics.sound import Floats
+
+NO_TONE = 6
+
+
+def contour(tone: int, frames: int, rng: Generator) -> Floats:
+    """Semitones from the middle of the voice, in any of the forms that natives give a tone on its own."""
+    u = rng.uniform
+    top, bottom = u(2.5, 6.5), -u(3, 7)
+    if tone == 1:
+        level = top * u(0.5, 1.1)
+        points = [
+            (0, level + u(-0.9, 0.7)),
+            (0.25, level),
+            (0.8, level + u(-0.4, 0.5)),
+            (1, level + u(-0.9, 0.9)),
+        ]
+    elif tone == 2:
+        low, dip = bottom * u(0.1, 0.7), u(0, 1.6)
+        high = low + max(top * u(0.4, 1.2) - low, 3.5, 3.5 * dip)
+        points = [
+            (0, low + dip),
+            (u(0.05, 0.25), low),
+            (u(0.25, 0.45), low + 0.3),
+            (u(0.85, 0.99), high),
+            (1, high),
+        ]
+    elif tone == 3 and rng.random() < 0.5:
+        fall, turn = u(2.2, 6), u(0.33, 0.62)
+        rise = u(1.5, min(11, 2.4 * fall))
+        points = [(0, fall), (0.08, fall * u(0.75, 1)), (turn - 0.07, 0), (turn + 0.07, 0.1), (1, rise)]
+        points = [(at, bottom + height) for at, height in points]
+    elif (
+        tone == 3
+    ):  # The low third tone falls at once and levels out, where the fourth holds and then plunges.
+        fall, floor = u(1.8, 6.5), u(0.55, 0.95)
+        points = [(0, fall), (floor / 2, fall * u(0.3, 0.55)), (floor, 0), (1, u(-0.3, 0.8))]
+        points = [(at, bottom + height) for at, height in points]
+    elif tone == 4:
+        high = top + u(0, 2.5)
+        low = min(bottom * u(0, 1.1), high - 5.5)
+        points = [(0, high + u(-1.5, 0.8)), (u(0.12, 0.4), high - u(0, 0.6)), (u(0.7, 0.99), low), (1, low)]
+    elif rng.random() < 0.6:
+        low = min(bottom * u(0.3, 1), top - 5.5)
+        points = [(0, low), (0.1, low + 0.5), (u(0.45, 0.65), top), (1, low + u(-0.5, 2))]
+    else:
+        sign, turns = rng.choice([-1, 1]), int(rng.integers(4, 7))
+        points = [(k / turns, sign * (-1) ** k * u(2, 4)) for k in range(turns + 1)]
+    line = np.interp(np.linspace(0, 1, frames), *zip(*points, strict=True))
+    width = max(3, int(frames * u(0.08, 0.22)))
+    wobble = smooth(rng.normal(0, u(0, 0.5), frames), 7)
+    return smooth(np.pad(line, width, "edge"), width)[width:-width] + wobble
+
+
+def can_redraw(utterance: Utterance) -> bool:
+    """Creak leaves too few clear cycles to move."""
+    label = utterance.labels[0]
+    voiced = np.isfinite(utterance.f0_hz[label.middle // FRAME : label.end // FRAME])
+    f0_hz = utterance.f0_hz[label.middle // FRAME : label.end // FRAME][voiced]
+    if len(f0_hz) < 8 or np.abs(np.log2(f0_hz / utterance.mid_f0_hz)).max() > 0.8:
+        return False
+    first, last = np.flatnonzero(voiced)[[0, -1]]
+    return bool(first <= 3 and voiced[first : last + 1].all() and voiced.mean() > 0.75)
+
+
+def with_tone(utterance: Utterance, tone: int, length_s: float, shift: float, rng: Generator) -> Utterance:
+    """One syllable in `tone`, with its final `length_s` long, in a voice `shift` semitones higher."""
+    label = utterance.labels[0]
+    source, move = _pace(utterance, length_s * 100 * FRAME / (label.end - label.middle))
+    first = label.middle // FRAME
+    voiced = np.flatnonzero(np.isfinite(utterance.f0_hz[: label.end // FRAME]))
+    last = max(first + 4, round(move((voiced[-1] + 1) * FRAME) / FRAME))
+    line = contour(tone, last - first, rng)
+    frames = np.arange(len(source) - 1)
+    target = np.interp(
+        frames, [first - 10, *range(first, last)], [line[0] - (tone == 4) * rng.uniform(0, 4), *line]
+    )
+    mid_f0_hz = utterance.mid_f0_hz * 2 ** (shift / 12)
+    target_hz = (mid_f0_hz * 2 ** (target / 12)).clip(52, 640)
+    samples = redraw(utterance.samples, utterance.f0_hz, target_hz, source)
+    # A voice is softer at the bottom of its range.
+    samples *= 10 ** (
+        rng.uniform(0, 0.9) * smooth((target - line.max()).repeat(FRAME), FRAME).clip(max=0) / 20
+    )
+    changed = utterance.changed(samples, move)
+    return replace(changed, labels=(replace(changed.labels[0], tones=(tone,)),), mid_f0_hz=mid_f0_hz)
+
+
+def with_own_tone(utterance: Utterance, stretch: float, shift: float, rng: Generator) -> Utterance:
+    """The same contours, wider or narrower, slower or quicker, in a voice `shift` semitones higher."""
+    source, move = _pace(utterance, stretch)
+    own = utterance.f0_hz[source[:-1].astype(int).clip(0, len(utterance.f0_hz) - 1)] / utterance.mid_f0_hz
+    mid_f0_hz = utterance.mid_f0_hz * 2 ** (shift / 12)
+    target_hz = (mid_f0_hz * own ** rng.uniform(0.7, 1.25)).clip(52, 640)
+    samples = redraw(utterance.samples, utterance.f0_hz, target_hz, source)
+    return replace(utterance.changed(samples, move), mid_f0_hz=mid_f0_hz)
+
+
+def without_rise(utterance: Utterance, rng: Generator) -> Utterance:
+    """A dipping third tone that ends at its lowest point. Its final is then only partly there."""
+    label = utterance.labels[0]
+    end = int(label.middle + (label.end - label.middle) * rng.uniform(0.4, 0.55))
+    fade = np.interp(np.arange(len(utterance.samples)), [end - rng.integers(300, 1200), end + 200], [1, 0])
+    final = label.final if label.final in ("a", "i", "ii", "iii", "u", "v") else None
+    return replace(
+        utterance, samples=utterance.samples * fade, labels=(replace(label, end=end, final=final),)
+    )
+
+
+def _pace(utterance: Utterance, stretch: float) -> tuple[Floats, Callable[[int], float]]:
+    """Where each frame comes from when the finals are `stretch` times as long, and where each sample goes."""
+    old, new = [0.0], [0.0]
+    for label in utterance.labels:
+        # The first 20 ms carry the consonant's place, and are left as they are.
+        held = max(label.middle // FRAME + 2, old[-1] + 1)
+        end = max(label.end // FRAME, held + 1)
+        new += [new[-1] + held - old[-1], new[-1] + held - old[-1] + max(1, round((end - held) * stretch))]
+        old += [held, end]
+    rest = max(len(utterance.f0_hz) - old[-1], 1)
+    old, new = [*old, old[-1] + rest], [*new, new[-1] + rest]
+    return np.interp(np.arange(new[-1] + 1), new, old), lambda at: np.interp(at / FRAME, old, new) * FRAME

@@ -1,0 +1,88 @@
+"""The verdict on an initial. Aspiration, place and voicing are judged apart, so that each gets its own advice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tutor.acoustics.sound import Floats
+from tutor.mandarin.syllables import ASPIRATED, INITIALS, STOPS, TWINS, UNASPIRATED
+from tutor.scoring.logs import log_sum
+from tutor.scoring.norms import CROSSOVER_MS, vot_range_ms
+from tutor.scoring.situation import Calibration, Situation
+from tutor.scoring.vot import SURE_ENOUGH, Release
+
+ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=0.8)
+PLACE = Calibration(slope=0.9, doubt=2.6, doubt_running=2.6)
+VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=2.0)
+VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.6, 8.0, 5.0
+"""A stop's measured VOT shares the decision with the network, which makes its score follow the length."""
+TOO_LONG = 1.3
+"""Times the top of the native range, which teachers' own exaggeration already stretches."""
+TOO_SHORT = 0.8
+
+_ASPIRATED, _UNASPIRATED = ([INITIALS.index(i) for i in group] for group in (ASPIRATED, UNASPIRATED))
+_FRICATIVES = {"z": "s", "c": "s", "zh": "sh", "ch": "sh", "j": "x", "q": "x"}
+_MANNERS = (STOPS, tuple(_FRICATIVES), ("s", "sh", "x", "f", "h"))
+
+
+@dataclass(frozen=True)
+class InitialVerdict:
+    heard: str
+    odds: float
+    codes: tuple[str, ...]
+    has_vot: bool
+
+
+def judge_initial(
+    expected: str, posteriors: Floats, release: Release, situation: Situation
+) -> InitialVerdict:
+    # Twins are pooled to decide the place, and all places are pooled to decide the aspiration.
+    places = posteriors.copy()
+    places[_ASPIRATED] = places[_UNASPIRATED] = np.logaddexp(posteriors[_ASPIRATED], posteriors[_UNASPIRATED])
+    heard = INITIALS[int(places.argmax())]
+    breath = float(log_sum(posteriors[_ASPIRATED]) - log_sum(posteriors[_UNASPIRATED]))
+    if heard in STOPS:
+        crossover_ms = CROSSOVER_MS[heard if heard in ASPIRATED else TWINS[heard]]
+        by_length = min(max((release.vot_ms - crossover_ms) / MS_PER_ODDS, -MAX_VOT_ODDS), MAX_VOT_ODDS)
+        breath += VOT_SHARE * release.certainty * (by_length - breath)
+    if heard in TWINS and (heard in ASPIRATED) != (breath > 0):
+        heard = TWINS[heard]
+
+    own = [INITIALS.index(initial) for initial in (expected, TWINS.get(expected, expected))]
+    odds = {"place": situation.odds(float(places[own[0]] - np.delete(places, own).max()), PLACE)}
+    if expected in ASPIRATED:
+        odds["unaspirated"] = situation.odds(breath, ASPIRATION)
+    elif expected in UNASPIRATED:
+        odds["aspirated"] = situation.odds(-breath, ASPIRATION)
+        if situation.after_pause:  # Between vowels, natives voice these too.
+            odds["prevoiced"] = situation.odds(-release.prevoicing_odds, VOICING)
+
+    has_vot = release.certainty > SURE_ENOUGH and (heard in TWINS or expected in TWINS)
+    faults = [code for code in ("prevoiced", "unaspirated", "aspirated") if odds.get(code, 0) < 0]
+    if odds["place"] < 0:
+        # What is no stop at all has no aspiration to speak of.
+        faults = [*(faults if heard in TWINS or has_vot else []), _substitution(expected, heard)]
+    elif not faults and expected in ASPIRATED and has_vot and not situation.running:
+        faults = _length_advice(expected, release.vot_ms, odds["unaspirated"], situation)
+    return InitialVerdict(heard, min(odds.values()), tuple(faults), has_vot)
+
+
+def _substitution(expected: str, heard: str) -> str:
+    if not heard or not expected:
+        return "added_initial" if heard else "missing_initial"
+    if expected in _FRICATIVES and heard in _FRICATIVES.values():
+        return "fricative"
+    if heard in _FRICATIVES and expected in _FRICATIVES.values():
+        return "affricate"
+    return (
+        "wrong_place" if any(expected in group and heard in group for group in _MANNERS) else "wrong_initial"
+    )
+
+
+def _length_advice(expected: str, vot_ms: float, breath_odds: float, situation: Situation) -> list[str]:
+    low_ms, high_ms = vot_range_ms(expected)
+    if vot_ms > TOO_LONG * high_ms:
+        return ["long_aspiration"]
+    # Short but strong aspiration is heard as right, so both its length and its sound must be wanting.
+    is_weak = situation.after_pause and vot_ms < TOO_SHORT * low_ms and breath_odds < 2
+    return ["weak_aspiration"] if is_weak else []

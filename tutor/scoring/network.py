@@ -1,0 +1,81 @@
+"""What the network hears in a take. It is never told the prompt."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+from typing import Any
+
+import numpy as np
+
+from tutor.acoustics.cochleagram import FRAME, STEPS_PER_FRAME, cochleagram, frame_power
+from tutor.acoustics.pitch import Pitch
+from tutor.acoustics.sound import Floats
+from tutor.resources import reading_model
+from tutor.scoring.features import HEADS, levels_db, pitch_features, semitones
+from tutor.scoring.logs import normalised
+
+FILE = "network.onnx"
+WINDOW_FRAMES, CONTEXT_FRAMES = 600, 30
+"""A long take is heard in windows, which bounds the memory, with this much more on each side."""
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """The first four are log posteriors for each 10 ms frame; `tutor.scoring.features` names their columns."""
+
+    part: Floats
+    initial: Floats
+    final: Floats
+    tone: Floats
+    boundary: Floats
+    """Log odds for each frame."""
+    events: Floats
+    """Log odds for each 2 ms step."""
+    pitch: Pitch
+    power: Floats
+    """Of each frame, against the voice's level."""
+
+    def __len__(self) -> int:
+        return len(self.part)
+
+
+def listen(
+    samples: Floats, pitch: Pitch, mid_f0_hz: float | None, progress: Callable[[float], object] | None = None
+) -> Hearing:
+    """Run the network over a take's samples."""
+    frames = len(samples) // FRAME
+    melody = pitch_features(pitch)
+    speaker = np.array([[semitones(mid_f0_hz), 1] if mid_f0_hz else [0, 0]], np.float32)
+    logits = np.empty((frames, sum(HEADS.values())), np.float32)
+    events = np.empty((frames, STEPS_PER_FRAME, 5), np.float32)
+    windows = -(-frames // WINDOW_FRAMES)
+    for start, end in pairwise(2 * (frames // 2 * k // windows) for k in range(windows + 1)):
+        low, high = max(0, start - CONTEXT_FRAMES), min(frames, end + CONTEXT_FRAMES)
+        levels = levels_db(cochleagram(samples[low * FRAME : high * FRAME]))
+        inputs = {"levels_db": levels[None], "pitch": melody[None, low:high], "speaker": speaker}
+        by_frame, by_step = session().run(None, inputs)
+        logits[start:end] = by_frame[0, start - low : end - low]
+        events[start:end] = by_step.reshape(high - low, STEPS_PER_FRAME, -1)[start - low : end - low]
+        if progress and windows > 1:
+            progress(end / frames)
+    *classes, boundary = np.split(logits, list(accumulate(HEADS.values()))[:-1], axis=1)
+    part, initial, final, tone = map(normalised, classes)
+    return Hearing(part, initial, final, tone, boundary, events.reshape(-1, 5), pitch, frame_power(samples))
+
+
+@cache
+def session() -> Any:
+    # Its telemetry is on by default, and this is read when it is first imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_mem_pattern = False  # It would keep a plan for every length of take.
+    options.log_severity_level = 4
+    with reading_model(FILE) as contents:
+        return onnxruntime.InferenceSession(contents, options, providers=["CPUExecutionProvider"])
