@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
+from tests.virtual_microphone import VirtualMicrophone
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring.assessment import Assessment, Final, Initial, SyllableResult, Tone
 from tutor.study import schema
@@ -25,6 +26,8 @@ from tutor.study.profiles import Profiles
 from tutor.study.records import Take
 
 RUNS = 5
+SETTLING_TURNS = 30
+"""Of the event loop, for the Practice view to finish loading, as it has by the time anyone leaves it."""
 TARGET_MS = 300
 _CONTOURS = {1: (4.8, 4.8), 2: (2.8, 4.8), 3: (2.2, 1.2), 4: (5.0, 1.4), 5: (2.5, 2.0)}
 
@@ -96,7 +99,12 @@ def open_progress() -> tuple[float, float, float]:
     window = MainWindow(context)
     window.resize(1280, 720)
     window.show()
-    QApplication.processEvents()
+    for _ in range(SETTLING_TURNS):
+        while context.worker.busy:
+            time.sleep(0.001)
+            QApplication.processEvents()
+        time.sleep(0.01)
+        QApplication.processEvents()
     start, cpu_start = time.perf_counter(), time.process_time()
     view = window.show_tab("progress")
     stalls, drawn = [time.perf_counter() - start], None
@@ -118,8 +126,7 @@ def main() -> None:
     from PySide6.QtWidgets import QApplication
 
     app = QApplication([])
-    import tutor.ui.plots.syllable  # noqa: F401 (Practice, the first view, has always loaded the plots)
-
+    microphone = VirtualMicrophone()  # Never started: it only keeps Practice away from the real devices.
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MANDARIN_TUTOR_HOME"] = folder
         # In another process, so that no cache here is warm.
@@ -132,6 +139,7 @@ def main() -> None:
     ):
         print(f"Progress with 50,000 takes, {name} opening: {wall:.0f} ms (target {TARGET_MS})")
         print(f"  {cpu:.0f} ms of CPU; the GUI thread's longest stall {stall:.0f} ms")
+    microphone.close()
     app.shutdown()
 
 

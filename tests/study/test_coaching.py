@@ -15,13 +15,13 @@ def tip(say, code, language="", **heard):
 
 
 def possible_mistakes(initial, final):
-    yield from ("wrong_final", "tone_flat")
+    yield from ("wrong_final", "tone_level")
     yield from ("wrong_initial", "wrong_place", "missing_initial") if initial else ("added_initial",)
     yield from ("unaspirated", "weak_aspiration", "long_aspiration") if initial in ASPIRATED else ()
     yield from ("aspirated", "prevoiced") if initial in UNASPIRATED else ()
     yield from ("fricative", "affricate") if initial in "z c s zh ch sh j q x".split() else ()
     yield from ("nasal",) if final.endswith(("n", "ng")) else ()
-    yield from ("umlaut",) if final[0] in "uv" else ()
+    yield from ("umlaut",) if final[0] in "iuv" else ()
 
 
 def test_every_mistake_in_every_syllable_has_a_short_tip_in_every_language():
@@ -59,6 +59,7 @@ def test_each_language_has_its_own_advice_on_aspiration(say, code):
         ("lv4", "umlaut", "fr", "u of “tu”, not"),
         ("qu4", "umlaut", "", "Say i"),
         ("lu4", "umlaut", "fr", "Here u is the ou"),
+        ("li4", "umlaut", "fr", "spread your lips"),
         ("ban1", "nasal", "en", "tongue tip pressed"),
         ("bang1", "nasal", "en", "“song”"),
         ("men2", "wrong_final", "en", "say the vowel alone"),
@@ -68,6 +69,13 @@ def test_each_language_has_its_own_advice_on_aspiration(say, code):
 )
 def test_the_tip_fits_the_sound_and_the_language(say, code, language, words):
     assert words in tip(say, code, language).text
+
+
+def test_every_feedback_code_is_one_that_these_tests_try():
+    feedback = asset_table("feedback")
+    tried = {code for sounds in SYLLABLES.values() for code in possible_mistakes(*sounds)}
+    assert set(feedback["sounds"]) - tried == {"skipped"}
+    assert all(tip("ma1", code) for code in feedback["tones"])
 
 
 def test_a_wrong_place_shows_the_tongue_as_it_should_be_and_as_it_was():

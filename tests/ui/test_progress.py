@@ -56,7 +56,7 @@ def test_its_buttons_lead_to_the_weakest_drills(qtbot, context, view):
 
 
 def test_another_learner_sees_nothing_of_it(context, view, settle):
-    context.change_profiles(lambda profiles: profiles.add("Bo"))
+    context.change_profiles(lambda profiles: (profiles.add("Bo"), profiles.update(welcomed=True)))
     settle()
     assert view.empty.isVisible() and not view.charts.isVisible()
     assert view.today.text().startswith("b / p (new)")
@@ -77,4 +77,6 @@ def test_export_and_delete(context, window, view, settle, tmp_path):
         view.data.delete_all.click()
         settle()
         assert len(list(context.history.folder.rglob("*.flac"))) == recordings
-    assert view.pages.currentWidget() is view.empty
+    window.show_tab("progress")
+    settle()
+    assert view.empty.isVisible()

@@ -42,7 +42,7 @@ def _topic(code: str, syllable: SyllableResult) -> tuple[str, tuple[str, ...]]:
     if code.startswith("tone"):
         return "tone", (syllable.tone.shape, str(syllable.tone.expected))
     if code == "umlaut":
-        return code, ("v" if final.startswith("v") or final == "iong" else "u",)
+        return code, (final[0],)
     if code == "nasal":
         return code, ("ng" if final.endswith("ng") else "n" if final.endswith("n") else "",)
     if code == "wrong_final":

@@ -65,6 +65,8 @@ class ProgressView(QWidget):
 
     def _forget(self) -> None:
         self._context.worker.cancel("progress")
+        for number, _ in self.figures.values():
+            number.clear()
         self.plan = None
         self.pages.setCurrentIndex(0)
         self.today.clear()
