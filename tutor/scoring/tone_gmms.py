@@ -4,19 +4,19 @@ They depart from the paper where new voices gained: the DCTs cover the voiced pa
 full, and a monotone has a model for each place in a phrase. Absolute pitch is never used.
 """
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tutor.acoustics.pitch import Pitch
 from tutor.acoustics.sound import Floats
-from tutor.resources import MODELS
-
-Frames = NDArray[np.integer[Any]]
+from tutor.resources import reading_model
+from tutor.scoring.logs import log_sum, normalised
+from tutor.scoring.voiced import Frames, voiced_parts
 
 FILE = "tone_gmms.npz"
 TONES = 5
@@ -27,15 +27,6 @@ MAX_GAP_FRAMES = 15
 POINTS = 16
 NEIGHBOURS = 5
 """A syllable's level is measured against this many on each side."""
-MAX_LEAP_SEMITONES = 7.5
-"""Between one clear frame of a syllable and the next, more than this is the tracker changing octave."""
-LEAP_PER_FRAME = 0.3
-CLEAR_NCCF, NCCF_PER_DB = 0.5, 0.018
-"""A steep glide is hardly periodic, so little is asked of a loud frame, and more of a quiet one."""
-FADE_DB = 12
-"""Once the voice is this far down, a brief rise is the room ringing on."""
-HELD_NCCF, HELD_DB, HELD_FRAMES = 0.75, 35, 7
-"""A nasal ending may be very quiet, but it is steady."""
 DEGREES = 8.0
 """Each Gaussian is scored with the tails of Student's t, so that an odd contour is no tone's proof."""
 
@@ -133,13 +124,9 @@ def tone_evidence(
 
 def monotone_features(pitch: Pitch, power: Floats, spans: Spans, mid_f0_hz: float | None = None) -> Floats:
     """For each syllable: 4 DCT coefficients of pitch, mean periodicity, duration, and last its level."""
-    frames = min(len(power), len(pitch.f0_hz))
-    pitch, end = pitch[:frames], spans.end.clip(1, frames)
-    start = np.minimum(spans.final_start, end - 1)
-    levels_db = 10 * np.log10(power[:frames] + 1e-20)
-    semitones, first, last = _voiced_parts(pitch, levels_db, start, end)
+    semitones, _, first, last = voiced_parts(pitch, power, spans.final_start, spans.end)
     contour = dct(semitones, first, last, 5)
-    periodicity = dct(pitch.nccf, start, np.minimum(last + 3, end), 1)
+    periodicity = dct(pitch.nccf, np.minimum(spans.final_start, first), np.minimum(last + 3, spans.end), 1)
     level = contour[:, 0]
     if len(level) > 1:
         window = np.ones(2 * NEIGHBOURS + 1)
@@ -166,54 +153,9 @@ def dct(track: Floats, start: Frames, end: Frames, coefficients: int) -> Floats:
     return series
 
 
-def _voiced_parts(
-    pitch: Pitch, levels_db: Floats, start: Frames, end: Frames
-) -> tuple[Floats, Frames, Frames]:
-    """Semitones bridged over creak and octave jumps, and where each final's clear frames start and end."""
-    semitones, frames = 12 * np.log2(pitch.f0_hz), np.arange(len(levels_db))
-    owners = (start.searchsorted(frames, "right") - 1).clip(0)
-    inside = (frames >= start[owners]) & (frames < end[owners])
-    below_db = np.maximum.reduceat(np.where(inside, levels_db, -np.inf), start)[owners] - levels_db
-    periodic = inside & (pitch.nccf > CLEAR_NCCF + NCCF_PER_DB * below_db)
-    last_loud = np.maximum.reduceat(frames * (periodic & (below_db < FADE_DB)), start)[owners]
-    ringing = (frames > last_loud) & (semitones > semitones[last_loud] + 0.5)
-    held = _in_runs(inside & (pitch.nccf > HELD_NCCF) & (below_db < HELD_DB), HELD_FRAMES)
-    clear = np.flatnonzero(held | _in_runs(periodic & ~ringing, 2))
-    low, high = clear.searchsorted(start), clear.searchsorted(end)
-    tracked = high - low >= 3
-    if not tracked.any():
-        return semitones, start, end
-    first = np.where(tracked, clear[low.clip(max=len(clear) - 1)], start)
-    last = np.where(tracked, clear[high - 1] + 1, end)
-    steps = np.diff(semitones[clear], prepend=0)
-    leaps = np.abs(steps) > MAX_LEAP_SEMITONES + LEAP_PER_FRAME * np.diff(clear, prepend=0)
-    moved = np.cumsum(leaps * 12 * np.round(steps / 12))
-    moved -= moved[((low + high) // 2).clip(max=len(clear) - 1)][
-        owners[clear]
-    ]  # Its middle keeps its octave.
-    bridged = np.interp(frames, clear, semitones[clear] - moved)
-    return np.where(tracked[owners], bridged, semitones), first, last
-
-
-def _in_runs(mask: NDArray[np.bool_], frames: int) -> NDArray[np.bool_]:
-    """The mask without its runs that are shorter than this."""
-    run = np.cumsum(~mask)
-    return mask & (np.bincount(run, mask)[run] >= frames)
-
-
-def log_sum(logs: Floats, axis: int) -> Floats:
-    top = logs.max(axis, keepdims=True)
-    total: Floats = np.log(np.exp(logs - top).sum(axis)) + top.squeeze(axis)
-    return total
-
-
-def normalised(log_likelihoods: Floats) -> Floats:
-    return log_likelihoods - log_sum(log_likelihoods, 1)[:, None]
-
-
 @cache
 def _shipped() -> dict[str, Mixtures]:
-    with np.load(MODELS / FILE) as stored:
+    with reading_model(FILE) as contents, np.load(io.BytesIO(contents)) as stored:
         return {
             name: Mixtures(*(stored[f"{name}.{field}"] for field in Mixtures.__dataclass_fields__))
             for name in (*PLACES, "ditones")
