@@ -1,4 +1,4 @@
-"""The `rate` command: Yuan and Liberman's correlation tables, and the report's weights, from rated recordings."""
+"""The `rate` command: Yuan and Liberman's two tables, and the report's weights, from rated recordings."""
 
 import argparse
 import sys
@@ -20,8 +20,8 @@ def add_commands(commands: Any) -> None:
     rate = commands.add_parser(
         "rate",
         help="compare the scores with people's ratings, and fit the report's weights",
-        description="FOLDER holds recordings and ratings.csv (or .tsv, .xlsx), with the columns path, say and "
-        "rating, and optionally speaker. A higher rating is a better reading.",
+        description="FOLDER holds recordings and ratings.csv (or .tsv, .xlsx), with the columns path, say "
+        "and rating, and optionally speaker. A higher rating is a better reading.",
     )
     rate.add_argument("folder", type=Path, metavar="FOLDER", help="or the table itself")
     rate.add_argument("--column", default="rating", metavar="NAME", help="the column that holds the ratings")
@@ -69,12 +69,12 @@ def _readers(options: argparse.Namespace) -> tuple[list["Reader"], list[str]]:
             failures.append(measured)
         else:
             readers[rated.path if options.per_recording else rated.speaker].add(rated, measured)
-    more = f" So it is with {len(unrated) - 1} more; all are left out." if len(unrated) > 1 else ""
+    more = f" Nor have {len(unrated) - 1} more. They are left out." if len(unrated) > 1 else ""
     for message in [*(first + more for first in unrated[:1]), *failures]:
         print(message, file=sys.stderr)
     if len(readers) < MIN_READERS or len({reader.rating for reader in readers.values()}) < 2:
         raise TutorError(
-            f"A correlation needs at least {MIN_READERS} readers, not all rated alike; there are {len(readers)}."
+            f"This needs at least {MIN_READERS} readers, not all rated alike; there are {len(readers)}."
         )
     return list(readers.values()), failures
 

@@ -1,0 +1,236 @@
+"""The text, with pinyin above each character and its verdict below. Only the lines in sight are painted."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from tutor.ui.context import Context
+from tutor.ui.read.sheet import Cell
+from tutor.ui.theme import font, theme
+from tutor.ui.widgets import smooth_painter
+
+LINE_HEIGHT, CELL_HEIGHT = 80, 76
+_HANZI_PX, _PINYIN_PX, _ABOVE_PX, _SMALL_PX = 27, 21, 13, 11
+_PARAGRAPH_GAP, _WORD_GAP, _MARGIN = 10, 5, 3
+_SCROLL_BAR = 12
+"""Its room is always kept, so that the lines do not change when it appears."""
+_MAX_PUNCTUATION = 4
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+@cache
+def _metrics(pixels: int) -> QFontMetrics:
+    return QFontMetrics(font(pixels))
+
+
+@cache
+def _width(text: str, pixels: int) -> int:
+    return _metrics(pixels).horizontalAdvance(text)
+
+
+def _size(cell: Cell) -> int:
+    return _HANZI_PX if cell.text[0] >= "\u3400" else _PINYIN_PX
+
+
+def _punctuation(cell: Cell) -> str:
+    return cell.after.replace("\n", "")[:_MAX_PUNCTUATION]
+
+
+def _widths(cell: Cell) -> tuple[int, int]:
+    """Of the cell, and of its punctuation."""
+    if cell.event:
+        return _width(cell.text, _SMALL_PX) + 22, 0
+    size = _size(cell)
+    # Every hanzi is one em wide, and asking the font about thousands of them would take a while.
+    own = size * len(cell.text) if size == _HANZI_PX else _width(cell.text, size)
+    return max(own + 9, _width(cell.above, _ABOVE_PX) + 5, 38), _width(_punctuation(cell), _PINYIN_PX)
+
+
+class Page(QAbstractScrollArea):
+    selected = Signal(int)
+    """The user has moved to this cell."""
+    activated = Signal(int)
+    """The user wants to hear it."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.cells: Sequence[Cell] = ()
+        self.current: int | None = None
+        self.plain = False
+        self._widths: list[tuple[int, int]] = []
+        self._lefts: list[int] = []
+        self._tops: list[int] = []
+        self.setAccessibleName("Text to read")
+        self.setAccessibleDescription("The arrow keys choose a syllable, and Enter plays it.")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setMouseTracking(True)
+        self.verticalScrollBar().setSingleStep(LINE_HEIGHT // 3)
+
+    def show_cells(self, cells: Sequence[Cell]) -> None:
+        self.cells, self.current = cells, None
+        self._widths = [_widths(cell) for cell in cells]
+        self._lay_out()
+
+    def set_plain(self, plain: bool) -> None:
+        """Hide the marks of an earlier reading, or bring them back."""
+        self.plain = plain
+        self._lay_out()
+
+    def select(self, place: int) -> None:
+        self.current, bar = place, self.verticalScrollBar()
+        top = self._tops[place]
+        bar.setValue(min(top - _MARGIN, max(bar.value(), top + LINE_HEIGHT - self.viewport().height())))
+        self.viewport().update()
+        self.selected.emit(place)
+
+    def area(self, place: int) -> QRect:
+        """Where a cell is in the viewport."""
+        top = self._tops[place] - self.verticalScrollBar().value()
+        return QRect(self._lefts[place], top, self._widths[place][0], CELL_HEIGHT)
+
+    def _lay_out(self) -> None:
+        """Lines break between words, and at the text's own line breaks."""
+        room, x, y = self.width() - _SCROLL_BAR, _MARGIN, _MARGIN
+        self._lefts, self._tops = [], []
+        starts = [
+            i for i, cell in enumerate(self.cells) if cell.starts_word or not i or self.cells[i - 1].after
+        ]
+        for first, end in pairwise([*starts, len(self.cells)]):
+            hidden = self.plain and self.cells[first].event is not None
+            widths = [(0, 0), *self._widths[first + 1 : end]] if hidden else self._widths[first:end]
+            needed = sum(map(sum, widths))
+            for own, punctuation in widths:
+                if x > _MARGIN and x + max(needed, own + punctuation) > room:
+                    x, y = _MARGIN, y + LINE_HEIGHT
+                self._lefts.append(x)
+                self._tops.append(y)
+                x, needed = x + own + punctuation, 0
+            x += _WORD_GAP
+            if "\n" in self.cells[end - 1].after:
+                x, y = _MARGIN, y + LINE_HEIGHT + _PARAGRAPH_GAP
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        bar.setRange(0, max(0, y + LINE_HEIGHT - height))
+        bar.setPageStep(height - LINE_HEIGHT)
+        self.viewport().update()
+
+    def _between(self, top: int, bottom: int) -> range:
+        """The cells on the lines that touch these heights in the viewport."""
+        scrolled = self.verticalScrollBar().value()
+        return range(
+            bisect_left(self._tops, scrolled + top - CELL_HEIGHT),
+            bisect_left(self._tops, scrolled + bottom + 1),
+        )
+
+    def _at(self, point: QPoint) -> int | None:
+        return next((i for i in self._between(point.y(), point.y()) if self.area(i).contains(point)), None)
+
+    def _on_next_line(self, place: int, step: int) -> int:
+        """The nearest cell on the line below (1) or above (-1)."""
+        edge = bisect_left(self._tops, self._tops[place] + (step > 0)) - (step < 0)
+        if not 0 <= edge < len(self.cells):
+            return place
+        line = range(bisect_left(self._tops, self._tops[edge]), bisect_left(self._tops, self._tops[edge] + 1))
+        return min(line, key=lambda i: abs(self._lefts[i] - self._lefts[place]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self._at(event.position().toPoint()) is not None
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (place := self._at(event.position().toPoint())) is not None:
+            self.select(place)
+            self.activated.emit(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, place, last = Qt.Key, self.current or 0, len(self.cells) - 1
+        moves = self.cells and {
+            key.Key_Left: max(place - 1, 0),
+            key.Key_Right: min(place + 1, last),
+            key.Key_Up: self._on_next_line(place, -1),
+            key.Key_Down: self._on_next_line(place, 1),
+            key.Key_Home: 0,
+            key.Key_End: last,
+        }
+        if moves and event.key() in moves:
+            self.select(0 if self.current is None and event.key() != key.Key_End else moves[key(event.key())])
+        elif event.key() in (key.Key_Return, key.Key_Enter) and self.current is not None:
+            self.activated.emit(self.current)
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with smooth_painter(self.viewport()) as painter:
+            for place in self._between(event.rect().top(), event.rect().bottom()):
+                cell, area = self.cells[place], self.area(place)
+                if self.plain:
+                    if not cell.event:
+                        self._paint_syllable(painter, cell._replace(mark=""), area)
+                    continue
+                if cell.event:
+                    area = area.adjusted(3, 28, -3, -26)
+                    _panel(painter, area, "warn_soft")
+                    _text(painter, area, cell.text, _SMALL_PX, theme.colour("warn"))
+                else:
+                    self._paint_syllable(painter, cell, area)
+                if place == self.current:
+                    painter.setPen(QPen(theme.colour("accent"), 2))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawRoundedRect(area, 8, 8)
+
+    def _paint_syllable(self, painter: QPainter, cell: Cell, area: QRect) -> None:
+        x, y, width = area.x(), area.y(), area.width()
+        unsaid, middle = cell.mark == "unsaid", x + width // 2
+        if cell.mark == "wrong":
+            _panel(painter, area.adjusted(1, 0, -1, 0), "bad_soft")
+        toned = theme.colour("faint") if unsaid else QColor(self._context.tone_colour(cell.tone))
+        plain = theme.colour("faint" if unsaid else "text")
+        _text(painter, QRect(x - 4, y + 2, width + 8, 19), cell.above, _ABOVE_PX, toned)
+        if cell.changed:
+            half = _width(cell.above, _ABOVE_PX) // 2
+            painter.setPen(QPen(toned, 1.5, Qt.PenStyle.DotLine))
+            painter.drawLine(middle - half, y + 22, middle + half + 1, y + 22)
+        _text(painter, QRect(x, y + 21, width, 38), cell.text, _size(cell), plain if cell.above else toned)
+        if punctuation := _punctuation(cell):
+            after = QRect(x + width, y + 24, _width(punctuation, _PINYIN_PX), 38)
+            _text(painter, after, punctuation, _PINYIN_PX, theme.colour("muted"))
+        if unsaid:
+            painter.setPen(QPen(theme.colour("muted"), 1.5))
+            painter.drawLine(x + 3, y + 41, x + width - 3, y + 41)
+        elif cell.mark == "right":
+            theme.icon("check", "good").paint(painter, middle - 6, y + 60, 12, 12)
+        elif cell.mark == "wrong":
+            words = _width(cell.below, _SMALL_PX)
+            left = middle - (words + 10) // 2
+            theme.icon("cross", "bad").paint(painter, left - 1, y + 61, 11, 11)
+            _text(painter, QRect(left + 10, y + 58, words, 16), cell.below, _SMALL_PX, theme.colour("bad"))
+
+
+def _panel(painter: QPainter, area: QRect, colour: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour(colour))
+    painter.drawRoundedRect(QRectF(area), 8, 8)
+
+
+def _text(painter: QPainter, area: QRect, text: str, pixels: int, colour: QColor) -> None:
+    painter.setFont(font(pixels))
+    painter.setPen(colour)
+    painter.drawText(area, _CENTRED | Qt.TextFlag.TextDontClip, text)
