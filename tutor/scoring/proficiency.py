@@ -29,7 +29,7 @@ NATIVE_SPREADS = 2.0
 """The native range, in standard deviations: about 19 readers in 20."""
 MIN_SYLLABLES = 15
 """For fewer, that range is so wide that it would praise nearly anything."""
-CLOSE_POINTS = 5
+CLOSE_POINTS = 8
 MIN_PAUSE_S = 0.25
 MIN_RUNNING_SYLLABLES = 8
 """Rate and pauses need this many syllables that follow another with no punctuation between."""
@@ -86,10 +86,6 @@ class Score:
     native_low: float
     native_high: float
 
-    @property
-    def native(self) -> bool:
-        return round(self.value) >= round(self.native_low)
-
 
 @dataclass(frozen=True)
 class Fluency:
@@ -130,12 +126,11 @@ class Proficiency:
 
     @property
     def standing(self) -> Literal["too_short", "native", "close", "below"]:
-        """Native takes all three areas: good sounds do not make up for tones."""
+        """The weakest area decides: good sounds do not make up for tones."""
         if self.said < MIN_SYLLABLES:
             return "too_short"
-        if all(score.native for score in self.areas.values()):
-            return "native"
-        return "close" if self.overall.value > self.overall.native_low - CLOSE_POINTS else "below"
+        shortfall = max(round(score.native_low) - round(score.value) for score in self.areas.values())
+        return "native" if shortfall <= 0 else "close" if shortfall <= CLOSE_POINTS else "below"
 
 
 def proficiency(
@@ -210,7 +205,9 @@ def current_weights() -> Weights:
     try:
         return msgspec.json.decode(path.read_bytes(), type=Weights) if path.exists() else paper_weights()
     except msgspec.DecodeError as error:
-        raise TutorError(f"{path} is damaged ({error}). Delete it to use the built-in weights.") from error
+        raise TutorError(
+            f"{path} cannot be read ({error}). Delete it to use the built-in weights."
+        ) from error
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from tutor.scoring.assessment import Assessment, Final, Initial, SyllableResult, Tone
+from tutor.scoring.assessment import Assessment, Final, Initial, ReadingEvent, SyllableResult, Tone
 
 Interval = tuple[float, float, str]
 
@@ -16,7 +16,7 @@ def write_textgrid(assessment: Assessment, duration_s: float, path: Path) -> Non
     from praatio import textgrid
 
     said = [syllable for syllable in assessment.syllables if syllable.said]
-    events = [(event.start_s, event.end_s, event.kind) for event in assessment.events]
+    events = map(_event, assessment.events)
     tiers: dict[str, Iterable[Interval]] = {
         "syllables": ((s.start_s, s.end_s, s.pinyin) for s in said),
         "phones": (phone for s in said for phone in _phones(s)),
@@ -52,6 +52,12 @@ def _vot(initial: Initial) -> Iterator[Interval]:
     if initial.burst_s is not None and initial.voicing_s is not None and initial.vot_ms is not None:
         start_s, end_s = sorted((initial.burst_s, initial.voicing_s))
         yield start_s, end_s, f"{initial.vot_ms:.0f} ms"
+
+
+def _event(event: ReadingEvent) -> Interval:
+    """A skip takes no time, and other speech may fill the gap that it leaves."""
+    label = event.kind if event.kind in ("paused", "stopped") else f"{event.kind} {event.count}"
+    return event.start_s, event.start_s if event.kind == "skipped" else event.end_s, label
 
 
 def _in_order(intervals: Iterable[Interval], duration_s: float) -> Iterator[Interval]:
