@@ -101,6 +101,10 @@ class VirtualMicrophone:
             time.sleep(0.02)
         return lambda: np.fromfile(path, np.float32)
 
+    def tap(self):
+        """The microphone's raw float32 samples as they arrive, for timing."""
+        return self._run(["parec", "-d", "mic", *_FORMAT[:-1], "--latency-msec=5"], subprocess.PIPE).stdout
+
     def stall(self, stalled=True):
         self._server.send_signal(signal.SIGSTOP if stalled else signal.SIGCONT)
 
@@ -121,8 +125,10 @@ class VirtualMicrophone:
             ["pactl", *arguments], capture_output=True, text=True, check=check
         ).stdout.strip()
 
-    def _run(self, command):
-        self._clients.append(subprocess.Popen(command, stderr=subprocess.DEVNULL, start_new_session=True))
+    def _run(self, command, stdout=None):
+        self._clients.append(
+            subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL, start_new_session=True)
+        )
         return self._clients[-1]
 
     def _file(self, samples):

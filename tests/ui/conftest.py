@@ -37,6 +37,12 @@ def context(qapp, home):
 
 
 @pytest.fixture
+def until(qtbot):
+    """Call it to wait for a condition, patiently enough for a busy machine."""
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=30_000)
+
+
+@pytest.fixture
 def settle(qtbot, context):
     """Call it to wait until the worker has delivered everything."""
     return lambda: qtbot.waitUntil(lambda: not context.worker.busy, timeout=60_000)

@@ -10,18 +10,12 @@ from tutor.acoustics.resynthesis import hum
 from tutor.audio import microphone as messages
 from tutor.audio.playback import NO_SPEAKER
 
-PATIENCE_MS = 30_000
 VOICE = hum(np.linspace(220, 150, 40))
 
 
 def voiced_s(samples, rate):
     loud = np.flatnonzero(np.abs(samples) > 0.1 * np.abs(samples).max())
     return (loud[-1] - loud[0]) / rate
-
-
-@pytest.fixture
-def until(qtbot):
-    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Finding a take in a live stream: where the learner starts to speak, and when they have finished."""
 
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,15 +27,25 @@ _ABOVE_FLOOR_DB = 8.0
 _STRONG_DB, _WEAK_DB = 27.0, 42.0
 _WAIT_S = 0.16
 # A third tone can sink into faint creak, or stop, this soon after it starts, and then rise again.
-_YOUNG_S, _YOUNG_WAIT_S, _CREAK_WEIGHT = 0.4, 0.19, 0.5
-# While syllables are still to come, a gap is a stop's closure or a hesitation.
-_PATIENT_WAIT_S = 0.8
-_DIP_DB = 4.0
-_LONGEST_S, _LONGEST_PER_SYLLABLE_S = 3.0, 1.0
+_YOUNG_S, _YOUNG_WAIT_S, _CREAK_WEIGHT = 0.45, 0.19, 0.5
+# Inside a word, a gap may be a stop's closure or a hesitation.
+_PATIENT_WAIT_S = 0.9
+_LONGEST_S, _SYLLABLE_S = 3.0, 1.0
+
+
+class Ending(NamedTuple):
+    samples: Floats
+    """The take, with the quiet before and after it."""
+    final: bool
+    """False at a pause in a word: the take goes on, unless the caller finds it complete and resets."""
 
 
 class Endpointer:
-    """Feed it the stream in pieces of any size; it returns each take once that is over."""
+    """Feed it the stream in pieces of any size.
+
+    Loudness cannot tell the two halves of a third tone from two syllables. So a single syllable ends at its
+    first pause, and a word is offered at each pause but ends only at a long one.
+    """
 
     def __init__(self, rate: int, syllables: int = 1) -> None:
         self.rate, self.syllables = rate, syllables
@@ -54,54 +65,52 @@ class Endpointer:
         """Forget the sound so far, but not the level of the room."""
         self._pending: Floats = np.zeros(0, np.float32)
         self._steps: deque[Floats] = deque()
-        self.speaking = False
+        self.speaking = self.paused = False
         self._loud_s = self._voiced_s = self._quiet_s = self._age_s = 0.0
-        self._nuclei = 0
-        self._peak_db = self._crest_db = self._trough_db = _SILENCE_DB
-        self._rising = False
+        self._peak_db = _SILENCE_DB
 
     def so_far(self) -> Floats:
         """The take in progress, with its pre-roll."""
         return np.concatenate([np.zeros(0, np.float32), *self._steps])
 
-    def feed(self, samples: Floats) -> Floats | None:
+    def feed(self, samples: Floats) -> Ending | None:
         self._pending = np.concatenate([self._pending, samples])
         while len(self._pending) >= len(self._window):
             frame, self._pending = self._pending[: len(self._window)], self._pending[self._hop :]
             self._steps.append(frame[: self._hop].copy())
-            if self._step(frame):
-                take, rest = np.concatenate([*self._steps, frame[self._hop :]]), self._pending
-                self.reset()
-                self._pending = rest
-                return take
+            was_paused = self.paused
+            self._step(frame)
+            over = self.paused and (self.syllables == 1 or self._quiet_s >= _PATIENT_WAIT_S)
+            final = over or (self.speaking and self._loud_s >= _LONGEST_S + self.syllables * _SYLLABLE_S)
+            if final or (self.paused and not was_paused):
+                ending, rest = (
+                    Ending(np.concatenate([*self._steps, frame[self._hop :]]), final),
+                    self._pending,
+                )
+                if final:
+                    self.reset()
+                    self._pending = rest
+                return ending
         return None
 
-    def _step(self, frame: Floats) -> bool:
-        """Take in one frame, and say whether the take ends with it."""
+    def _step(self, frame: Floats) -> None:
         power = np.abs(np.fft.rfft((frame - frame.mean()) * self._window, self._fft_size)) ** 2
         level_db = max(_SILENCE_DB, float(10 * np.log10(power[self._band].sum() * self._scale + 1e-20)))
         self._levels_db.append(level_db)
         floor_db = min(self._levels_db)
         loud = level_db > max(floor_db + _START_DB, _QUIETEST_VOICE_DB)
-        voiced = loud and self._periodic(power)
         self._peak_db = max(self._peak_db, level_db)
         self._loud_s += STEP_S
         if not self.speaking:
-            self._await_voice(loud, voiced)
-            return False
-        self._count_nuclei(level_db if voiced else _SILENCE_DB)
+            self._await_voice(loud, loud and self._periodic(power))
+            return
         audible, below_peak_db = level_db > floor_db + _ABOVE_FLOOR_DB, self._peak_db - level_db
         young = self._age_s < _YOUNG_S
         if audible and below_peak_db < _STRONG_DB:
             self._quiet_s, self._age_s = 0.0, self._age_s + STEP_S
         else:
             self._quiet_s += STEP_S * (_CREAK_WEIGHT if young and audible and below_peak_db < _WEAK_DB else 1)
-        wait_s = (
-            _PATIENT_WAIT_S if max(1, self._nuclei) < self.syllables else _YOUNG_WAIT_S if young else _WAIT_S
-        )
-        return (
-            self._quiet_s >= wait_s or self._loud_s >= _LONGEST_S + _LONGEST_PER_SYLLABLE_S * self.syllables
-        )
+        self.paused = self._quiet_s >= (_YOUNG_WAIT_S if young else _WAIT_S)
 
     def _await_voice(self, loud: bool, voiced: bool) -> None:
         if loud:
@@ -116,12 +125,3 @@ class Endpointer:
     def _periodic(self, power: Floats) -> bool:
         correlation = np.fft.irfft(power * self._voice_band)
         return bool((correlation[self._lags] / self._taper).max() > _PERIODIC * correlation[0])
-
-    def _count_nuclei(self, level_db: float) -> None:
-        """A syllable's nucleus is a rise of the voice out of a dip."""
-        self._crest_db, self._trough_db = max(self._crest_db, level_db), min(self._trough_db, level_db)
-        if self._rising and level_db < self._crest_db - _DIP_DB:
-            self._rising, self._trough_db = False, level_db
-        elif not self._rising and level_db > self._trough_db + _DIP_DB:
-            self._rising, self._crest_db = True, level_db
-            self._nuclei += 1

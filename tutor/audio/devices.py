@@ -1,11 +1,13 @@
 """PortAudio, kept on a thread of its own: any call to it can hang while the sound server stalls."""
 
 import atexit
+import os
 import queue
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from tutor.errors import TutorError
@@ -18,10 +20,27 @@ _CLOSING_WAIT_S = 1.0
 _IN_USE = threading.Lock()
 
 
+@contextmanager
+def _hushed(starting: bool = True) -> Iterator[None]:
+    """As PortAudio starts, ALSA and JACK print a complaint for every device that this computer lacks."""
+    if not starting or sys.platform != "linux":
+        yield
+        return
+    terminal = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+
+
 def portaudio() -> Any:
     """The `sounddevice` module, or a TutorError that says what to install."""
     try:
-        import sounddevice
+        with _hushed("sounddevice" not in sys.modules):
+            import sounddevice
     except Exception as error:  # OSError without the library; its own class when PortAudio cannot start.
         if isinstance(error, OSError) and sys.platform == "linux":
             raise TutorError(
@@ -70,7 +89,8 @@ class Devices:
             sounddevice = portaudio()
             with suppress(sounddevice.PortAudioError):
                 sounddevice._terminate()
-            sounddevice._initialize()
+            with _hushed():
+                sounddevice._initialize()
 
     def close(self) -> None:
         self._calls.put(None)

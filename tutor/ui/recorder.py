@@ -41,6 +41,7 @@ class Recorder(QObject):
         self._microphone, self._player = Microphone(devices), player
         self._endpointer = Endpointer(self._microphone.rate)
         self._on_take: OnTake | None = None
+        self._on_pause: OnTake | None = None
         self._long: list[Floats] | None = None
         self._long_frames = 0
         self._deaf_until = self._level = 0.0
@@ -68,6 +69,11 @@ class Recorder(QObject):
     def armed(self) -> bool:
         """Whether a take has been asked for and not yet delivered."""
         return self._on_take is not None
+
+    @property
+    def paused(self) -> bool:
+        """Whether the speaker is in a pause of a short take."""
+        return self._endpointer.paused
 
     @property
     def problem(self) -> str:
@@ -99,10 +105,13 @@ class Recorder(QObject):
             self._timer.start()
         self._announce()
 
-    def listen(self, on_take: OnTake, *, syllables: int = 1) -> None:
-        """Wait for one short take. Speech that began before this call is no part of it."""
+    def listen(self, on_take: OnTake, *, syllables: int = 1, on_pause: OnTake | None = None) -> None:
+        """Wait for one short take. Speech that began before this call is no part of it.
+
+        A word ends only after a long pause. At each short one, `on_pause` is offered the take so far.
+        """
         self.cancel()
-        self._on_take, self._endpointer.syllables = on_take, syllables
+        self._on_take, self._on_pause, self._endpointer.syllables = on_take, on_pause, syllables
         self.open()
 
     def record(self, on_take: OnTake) -> None:
@@ -173,8 +182,11 @@ class Recorder(QObject):
                 self.finish()
         elif self._deaf:
             self._endpointer.reset()
-        elif (take := self._endpointer.feed(samples)) is not None:
-            self._deliver(take)
+        elif ending := self._endpointer.feed(samples):
+            if ending.final:
+                self._deliver(ending.samples)
+            elif self._on_take and self._on_pause:
+                self._on_pause(ending.samples, self._endpointer.rate)
 
     def _deliver(self, take: Floats) -> None:
         on_take = self._on_take

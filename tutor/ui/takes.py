@@ -8,6 +8,7 @@ from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.settings import Speaker
+from tutor.study.records import Learner
 from tutor.ui.context import Context
 
 
@@ -16,6 +17,22 @@ class Scored:
     samples: Floats
     rate: int
     assessment: Assessment
+
+
+def sounds_finished(assessment: Assessment) -> bool:
+    """Whether a word has been said to its end, mistakes or not.
+
+    Half a word can be aligned as the whole, but its last syllable then seldom has two parts right.
+    """
+    if not assessment.syllables:
+        return False
+    last = assessment.syllables[-1]
+    return last.final.ok and (last.tone.ok or (last.initial.ok and bool(last.initial.expected)))
+
+
+def speaker_of(learner: Learner, *, assignment: bool, from_file: bool = False) -> Speaker:
+    """A file may hold anyone's voice, and an assignment is marked as the teacher will mark it."""
+    return Speaker(None if from_file else learner.mid_f0_hz, "normal" if assignment else learner.strictness)
 
 
 def score_and_save(
@@ -28,20 +45,18 @@ def score_and_save(
     *,
     assignment: tuple[str, int] | None = None,
     from_file: bool = False,
+    known: Assessment | None = None,
 ) -> None:
     """The verdict does not wait for the disk, and the take is saved even if the window closes meanwhile.
 
-    `assignment` is its id and the item's index. It is marked as the teacher will mark it.
+    `assignment` is its id and the item's index. `known` is the verdict, if there already is one.
     """
     learner, (assignment_id, item) = context.learner, assignment or (None, None)
-    # A file may hold anyone's voice.
-    speaker = Speaker(
-        None if from_file else learner.mid_f0_hz, "normal" if assignment else learner.strictness
-    )
+    speaker = speaker_of(learner, assignment=bool(assignment), from_file=from_file)
     results: list[Assessment] = []
 
     def score() -> Scored:
-        results.append(tutor.analyze(samples, rate, prompt, speaker=speaker))
+        results.append(known or tutor.analyze(samples, rate, prompt, speaker=speaker))
         return Scored(samples, rate, results[0])
 
     def save() -> None:

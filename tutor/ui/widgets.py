@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping
 from typing import Literal
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -261,11 +261,11 @@ class Segments(QFrame):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.buttons = {value: Button(text, kind="segment") for value, text in choices.items()}
-        group = QButtonGroup(self)
+        self._group = group = QButtonGroup(self)
         for button in self.buttons.values():
             button.setCheckable(True)
             group.addButton(button)
-        group.buttonClicked.connect(lambda: self.chosen.emit(self.value))
+        group.buttonToggled.connect(self._toggled)  # The arrow keys check a button without a click.
         row(*self.buttons.values(), gap=0, margin=3, on=self)
         self.choose(next(iter(choices)))
 
@@ -274,7 +274,12 @@ class Segments(QFrame):
         return next(value for value, button in self.buttons.items() if button.isChecked())
 
     def choose(self, value: str) -> None:
-        self.buttons[value].setChecked(True)
+        with QSignalBlocker(self._group):
+            self.buttons[value].setChecked(True)
+
+    def _toggled(self, button: QWidget, checked: bool) -> None:
+        if checked:
+            self.chosen.emit(self.value)
 
 
 class EmptyState(QWidget):

@@ -74,7 +74,7 @@ class MainWindow(QMainWindow):
                 text, kind="tab", icon=tab.icon, tip=f"{tab.title} (Ctrl+{number})"
             )
             button.setCheckable(True)
-            button.clicked.connect(lambda _=False, name=name: self.show_tab(name))
+            button.toggled.connect(lambda on, name=name: self.show_tab(name) if on else None)
             shortcut(header, f"Ctrl+{number}", button.click)
             group.addButton(button)
         self.microphone, self.learners = MicrophoneBar(self.context), LearnerMenu(self.context)

@@ -29,6 +29,8 @@ class ListeningButton(Button):
     learner seems to have left."""
 
     take = Signal(object, int)
+    paused = Signal(object, int)
+    """With a word that may or may not be finished."""
 
     def __init__(self, context: Context) -> None:
         super().__init__("", self.switch, icon="mic", tip="Start or stop listening (Space)")
@@ -47,7 +49,7 @@ class ListeningButton(Button):
 
     def resume(self) -> None:
         if self._wanted and self._active and self.isVisible():
-            self._recorder.listen(self._heard, syllables=self._syllables)
+            self._listen()
             self._unattended.start()
 
     def switch(self, on: bool | None = None) -> None:
@@ -75,12 +77,15 @@ class ListeningButton(Button):
                 self.resume()
         return super().event(event)
 
+    def _listen(self) -> None:
+        self._recorder.listen(self._heard, syllables=self._syllables, on_pause=self.paused.emit)
+
     def _rest(self) -> None:
         self._unattended.stop()
         self._recorder.release()
 
     def _heard(self, samples: Floats, rate: int) -> None:
-        self._recorder.listen(self._heard, syllables=self._syllables)
+        self._listen()
         self.take.emit(samples, rate)
 
     def _show_state(self) -> None:

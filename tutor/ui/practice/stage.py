@@ -39,7 +39,7 @@ class Stage(QWidget):
             SoundBar(context),
             ListeningButton(context),
         )
-        self.verdict, self.plots, self._live = Verdict(), SyllablePlots(), LivePitch(context, self)
+        self.verdict, self.plots, self.live = Verdict(), SyllablePlots(), LivePitch(context, self)
         column(
             row((self.line, 1), *navigation, gap=6),
             row(self.sounds, STRETCH, self.listening),
@@ -49,7 +49,7 @@ class Stage(QWidget):
         )
         self.line.syllable_chosen.connect(self.choose_syllable)
         self.sounds.overlay.toggled.connect(self._draw_evidence)
-        self._live.moved.connect(self._draw_live)
+        self.live.moved.connect(self._draw_live)
         context.recorder.changed.connect(self._follow_recorder)
         context.settings_changed.connect(self._respell)
 
@@ -58,7 +58,7 @@ class Stage(QWidget):
         self.sounds.stop()
         self.sounds.set_take(None)
         self.sounds.set_reference(None)
-        self._live.syllables = len(prompt.syllables)
+        self.live.syllables = len(prompt.syllables)
         self.listening.expect(len(prompt.syllables))
         self.line.show_prompt(prompt, meaning)
         self.choose_syllable(0)
@@ -122,13 +122,13 @@ class Stage(QWidget):
 
     def _follow_recorder(self) -> None:
         speaking = self._context.recorder.state == "hearing" and self.isVisible()
-        self._live.follow(speaking)
+        self.live.follow(speaking)
         if speaking:
             self.speech_began.emit()
 
     def _draw_live(self, contour: Contour) -> None:
         """A word's pitch is drawn whole, so no one syllable's band belongs behind it."""
-        if self._live.syllables > 1:
+        if self.live.syllables > 1:
             self.plots.contour.show_contour("", contour)
         else:
             self.plots.contour.show_line(contour)

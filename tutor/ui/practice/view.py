@@ -1,12 +1,14 @@
 """Moving through a drill, and sending each take to be scored against the prompt it was said for."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+import tutor
 from tutor.acoustics.sound import Floats
 from tutor.audio.files import read_sound
 from tutor.errors import TutorError
@@ -24,7 +26,7 @@ from tutor.ui.practice.session import Session
 from tutor.ui.practice.sidebar import Sidebar, Work
 from tutor.ui.practice.sounds import Reference, find_reference
 from tutor.ui.practice.stage import Stage
-from tutor.ui.takes import Scored, score_and_save
+from tutor.ui.takes import Scored, score_and_save, sounds_finished, speaker_of
 from tutor.ui.teach.homework_bar import HomeworkBar
 from tutor.ui.theme import MARGIN
 from tutor.ui.widgets import Button, column, label, row, scrolling, shortcut
@@ -54,7 +56,6 @@ class PracticeView(QWidget):
         self._page = column((self.stage, 1), on=(page := QWidget()))
         self._page.setContentsMargins(MARGIN, 12, MARGIN, 16)
         row(self.sidebar, (scrolling(page), 1), gap=0, on=self)
-        self.setFocusProxy(self.sidebar.items)
         self._connect()
         self._meet_learner()
 
@@ -63,6 +64,7 @@ class PracticeView(QWidget):
         self.sidebar.item_chosen.connect(self.go)
         self.sidebar.typed.returnPressed.connect(self._say_typed)
         self.stage.listening.take.connect(self.score)
+        self.stage.listening.paused.connect(self._score_if_finished)
         self.stage.sounds.get_voice.clicked.connect(self._offer_voice)
         self.stage.speech_began.connect(self.hands_free.hold)
         self.hands_free.clicked.connect(lambda on: self.stage.listening.switch(True) if on else None)
@@ -108,7 +110,10 @@ class PracticeView(QWidget):
             )
             self.stage.verdict.show_note("check", "good", f"Finished: {count} of {count} right.", advice)
 
-    def score(self, samples: Floats, rate: int, *, from_file: bool = False) -> None:
+    def score(
+        self, samples: Floats, rate: int, *, from_file: bool = False, known: Assessment | None = None
+    ) -> None:
+        self._context.worker.cancel("practice pause")
         session, index, turn = self.session, self.session.index, self._turn
 
         def show(take: Scored) -> None:
@@ -128,9 +133,30 @@ class PracticeView(QWidget):
         assignment = (session.homework.id, index) if session.homework else None
         prompt = session.item.prompt
         score_and_save(
-            self._context, samples, rate, prompt, show, failed, assignment=assignment, from_file=from_file
+            self._context,
+            samples,
+            rate,
+            prompt,
+            show,
+            failed,
+            assignment=assignment,
+            from_file=from_file,
+            known=known,
         )
         self._follow_standing()
+
+    def _score_if_finished(self, samples: Floats, rate: int) -> None:
+        """At a pause in a word, the recogniser decides whether to answer now or to keep listening."""
+        context, prompt, turn = self._context, self.session.item.prompt, self._turn
+        speaker = speaker_of(context.learner, assignment=bool(self.session.homework))
+
+        def decide(assessment: Assessment) -> None:
+            if turn == self._turn and context.recorder.paused and sounds_finished(assessment):
+                self.stage.listening.resume()
+                self.score(samples, rate, known=assessment)
+
+        analyse = partial(tutor.analyze, samples, rate, prompt, speaker=speaker)
+        context.worker.run(analyse, decide, lambda _: None, key="practice pause")
 
     def score_file(self, path: Path) -> None:
         """A sound file in place of the microphone."""
@@ -158,6 +184,9 @@ class PracticeView(QWidget):
             action()
         else:
             event.ignore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.sidebar.items.setFocus()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.hands_free.setChecked(False)

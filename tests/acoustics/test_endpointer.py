@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tutor.acoustics.endpointer import Endpointer
+from tutor.acoustics.resynthesis import hum
+from tutor.acoustics.sound import RATE, resample
+
+RANDOM = np.random.default_rng(0)
+
+
+def voice(seconds, f0_hz=180, level=0.1):
+    sound = hum(np.full(round(seconds * 100), float(f0_hz)), rolloff=1)
+    return sound * level / sound.std()
+
+
+def hiss(seconds, level):
+    return RANDOM.normal(0, level, round(seconds * RATE))
+
+
+def gap(seconds):
+    return np.zeros(round(seconds * RATE))
+
+
+def endings(*parts, syllables=1, rate=RATE, block_s=0.02, gain=1.0, background=3e-4):
+    """(start_s, end_s, final) of each, counted from the first part."""
+    sound = np.concatenate([gap(1), *parts, gap(1.5)])
+    sound = resample((gain * (sound + hiss(len(sound) / RATE, background))).astype(np.float32), RATE, rate)
+    endpointer, block, found = Endpointer(rate, syllables), round(block_s * rate), []
+    for start in range(0, len(sound), block):
+        if ending := endpointer.feed(sound[start : start + block]):
+            end_s = (start + block) / rate - 1
+            found.append((end_s - len(ending.samples) / rate, end_s, ending.final))
+    return found
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(
+    st.sampled_from([8000, 16000, 44100, 48000]),
+    st.floats(0.003, 0.04),
+    st.floats(0.05, 3),
+    st.integers(70, 450),
+)
+def test_a_syllable_ends_promptly_at_any_rate_level_and_pitch(rate, block_s, gain, f0_hz):
+    [(start_s, end_s, final)] = endings(
+        hiss(0.15, 0.01), voice(0.4, f0_hz), rate=rate, block_s=block_s, gain=gain
+    )
+    assert final
+    assert start_s < -0.1
+    assert 0.1 < end_s - 0.55 < 0.26
+
+
+def test_a_third_tone_survives_its_creak():
+    [(_, end_s, _)] = endings(voice(0.2), hiss(0.25, 0.002), voice(0.2))
+    assert end_s > 0.65
+
+
+def test_a_word_is_offered_at_each_pause_and_ends_at_a_long_one():
+    first, second, last = endings(voice(0.3), gap(0.6), voice(0.3), syllables=2)
+    assert [first[2], second[2], last[2]] == [False, False, True]
+    assert second[0] < 0
+    assert 1.2 < second[1] < 1.45 < last[1]
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [gap(1), np.concatenate([hiss(0.01, 0.3), gap(0.1)] * 8), hiss(0.6, 0.02)],
+    ids=["silence", "typing", "breath"],
+)
+def test_what_is_no_voice_starts_no_take(sound):
+    assert endings(sound) == []
+
+
+def test_a_take_that_never_pauses_is_ended():
+    [(_, end_s, final), *_] = endings(*[voice(0.3), gap(0.05)] * 20)
+    assert final
+    assert end_s < 4.5

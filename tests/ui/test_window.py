@@ -1,0 +1,107 @@
+"""Learners, settings and messages in the main window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
+
+from tutor.ui.theme import DARK, LIGHT
+
+
+def choose_learner(window, text):
+    next(action for action in window.learners.menu().actions() if action.text() == text).trigger()
+
+
+def test_a_second_learner_is_welcomed_and_has_their_own_settings(window, context, settle, qtbot):
+    context.update_learner(spelling="zhuyin")
+    choose_learner(window, "Add a learner…")
+    settle()
+    welcome = window.welcome
+    welcome.name.setText("me")
+    welcome.onward.click()
+    settle()
+    assert "already a learner" in welcome.status.text()
+    welcome.name.setText("<b>Ola</b>")
+    welcome.language.setCurrentText("Polish")
+    qtbot.keyClick(welcome.name, Qt.Key.Key_Return)
+    settle()
+    welcome.skip.click()
+    welcome.skip.click()
+    settle()
+    line = window.views["practice"].stage.line
+    assert (context.learner.name, context.learner.first_language) == ("<b>Ola</b>", "pl")
+    assert line.isVisible()
+    assert "pà" in line.accessibleName()
+    choose_learner(window, "Me")
+    settle()
+    assert "ㄆㄚˋ" in line.accessibleName()
+
+
+def test_a_file_waits_for_the_first_run(window, context, settle, tmp_path):
+    (tmp_path / "week.txt").write_text("ta1\n", encoding="utf-8")
+    choose_learner(window, "Add a learner…")
+    settle()
+    window.open_paths([tmp_path / "week.txt"])
+    settle()
+    assert window.welcome.isVisible()
+    window.welcome.skip_all.click()
+    settle()
+    assert window.views["practice"].session.item.pinyin == "ta1"
+
+
+def test_settings_take_effect_at_once(window, context, settle):
+    settle()
+    practice, settings = window.show_tab("practice"), window.show_tab("settings")
+    practice.go(6)
+    choices = {"characters": "traditional", "tone_colours": "False", "strictness": "strict", "theme": "dark"}
+    for field, value in choices.items():
+        settings.choices[field].buttons[value].click()
+    settle()
+    assert "飽" in practice.stage.line.accessibleName()
+    assert context.tone_colour(3) == DARK.text
+    assert context.profiles.speaker().strictness == "strict"
+    assert window.grab().toImage().pixelColor(3, 3).name().upper() == DARK.surface
+
+
+def test_problems_stay_plain_text_until_dismissed(window, context, qtbot):
+    context.problem("<img src=x> is bad")
+    [words] = window.messages.cards["<img src=x> is bad"].findChildren(QLabel)
+    assert words.textFormat() == Qt.TextFormat.PlainText
+    qtbot.keyClick(window, Qt.Key.Key_Escape)
+    assert not window.messages.isVisible()
+
+
+@pytest.mark.parametrize("tab", ["practice", "settings"])
+def test_every_control_has_a_name_and_is_reached_by_tab(window, settle, qtbot, tab):
+    window.show_tab(tab)
+    settle()
+    kinds = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit)
+    controls = {c for kind in kinds for c in window.findChildren(kind) if c.isVisible() and c.isEnabled()}
+    assert all(control.accessibleName() for control in controls)
+    reached = set()
+    for _ in range(2 * len(controls)):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(window.focusWidget())
+    # Tab stops once in a group of buttons, and the arrow keys move within it.
+    groups = {c.group() for c in reached if isinstance(c, QAbstractButton)} - {None}
+    assert all(isinstance(c, QAbstractButton) and c.group() in groups for c in controls - reached)
+
+
+def luminance(colour):
+    channels = [int(colour[i : i + 2], 16) / 255 for i in (1, 3, 5)]
+    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+
+@pytest.mark.parametrize("colours", [LIGHT, DARK], ids=["light", "dark"])
+def test_text_has_the_contrast_that_wcag_asks_for(colours):
+    pairs = [(colours.on_accent, colours.accent), *((tone, colours.surface) for tone in colours.tones)]
+    for name in ("accent", "good", "bad", "warn"):
+        soft = getattr(colours, f"{name}_soft")
+        pairs += [
+            (getattr(colours, name), soft),
+            (colours.muted, soft),
+            (getattr(colours, name), colours.window),
+        ]
+    for pair in pairs:
+        darker, lighter = sorted(map(luminance, pair))
+        assert lighter / darker >= 4.5, pair
