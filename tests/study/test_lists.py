@@ -1,11 +1,12 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tutor.errors import TutorError
@@ -153,6 +154,11 @@ def test_a_mistyped_item_is_never_taken_for_a_title_or_a_meaning(bad, row):
     assert [problem.row for problem in read_text("\n".join(lines)).problems] == [row]
 
 
+def test_a_column_of_mistyped_pinyin_is_not_taken_for_the_meaning():
+    assert [problem.row for problem in read_text("怕,,to fear\n爸,bx4,dad").problems] == [2]
+    assert items_of("怕,hsk2,to fear\n爸,hsk1,dad") == ["怕|pa4|to fear", "爸|ba4|dad"]
+
+
 def test_doubtful_readings_and_unused_columns_are_pointed_out():
     text = "长,,路很长\n怕,bà,我不怕你\n茶,chá,我们喝茶"
     assert [str(note) for note in read_text(text).notes] == [
@@ -229,10 +235,17 @@ PIECES = [
 
 
 @settings(max_examples=600, derandomize=True, deadline=None)
+@example("<b>")
+@example("鹅儿")
+@example("búrshi4")
+@example("ㄦ\u0308")
+@example("一儿々（")
+@example("著\ud800;不\n\t;")
 @given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join))
 def test_any_text_gives_items_that_can_be_practised_or_a_refusal(text):
     try:
         found = read_text(text)
     except TutorError:
         return
-    assert all(item.prompt.syllables for item in found.drill.items)
+    for item in found.drill.items:
+        assert item.prompt.pinyin == " ".join(re.findall("[a-z]+\\d", item.pinyin)).replace("bu2", "bu4")

@@ -21,7 +21,7 @@ _TOKEN = re.compile(f"({HANZI}+)|({WORD})|({ZHUYIN_WORD})|((?:(?!{HANZI})[^\\W_]
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff\ud800-\udfff]"
 )
-_SPACE = re.compile("[^\\S\n]+")
+_NOT_PUNCTUATION = re.compile("[^\\S\n]+|[\u0300-\u036f]")
 _RADICALS = re.compile("[\u2f00-\u2fdf\uf900-\ufaff]")
 _BRACKETS = "([{（【［〔"
 # What sets a reading apart from its characters is not the text's own punctuation.
@@ -89,7 +89,7 @@ def _scan(text: str) -> tuple[list[_Unit], list[_Unit]]:
     written: list[_Unit] = []
     in_note = False
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        gap = _SPACE.sub("", text[token.end() : following.start() if following else None])
+        gap = _NOT_PUNCTUATION.sub("", text[token.end() : following.start() if following else None])
         if token[1]:
             for character in token[1]:
                 characters.append(
@@ -104,7 +104,7 @@ def _scan(text: str) -> tuple[list[_Unit], list[_Unit]]:
                 written.append(_Unit(spelled=spelled, starts_word=i == 0, word=token[0]))
                 if in_note:
                     characters[-1].notes.append(written[-1])
-            elif written and written[-1].spelled:
+            elif written and written[-1].spelled and written[-1].spelled.base != "e":
                 written[-1].spelled = written[-1].spelled._replace(erhua=True)
             else:
                 raise TutorError("“r” is not a syllable: it belongs at the end of one, as in nǎr.")
@@ -153,7 +153,9 @@ def _from_pinyin(written: list[_Unit], text: str) -> list[Syllable]:
         tone = tone or NEUTRAL
         # Only 不 is ever bú before a fourth tone, so that spelling is the change already made.
         changed = (
-            (base, tone) == ("bu", 2) and not unit.after and [s.tone for s in spelled[i + 1 : i + 2]] == [4]
+            (base, tone, erhua) == ("bu", 2, False)
+            and not unit.after
+            and [s.tone for s in spelled[i + 1 : i + 2]] == [4]
         )
         syllables.append(
             Syllable(
@@ -226,12 +228,17 @@ def _from_hanzi(units: list[_Unit], *, toneless: bool) -> tuple[list[Syllable], 
     for unit, character, entry in zip(units, plain, looked_up, strict=True):
         spelled = _choose(unit, character, entry, toneless)
         last = syllables[-1] if syllables else None
-        if character == "儿" and spelled == ERHUA and last and not last.after:
+        if character == "儿" and spelled == ERHUA and last and _takes_r(last):
             syllables[-1] = replace(last, erhua=True, hanzi=last.hanzi + unit.hanzi, after=unit.after)
         else:
             syllables.append(_syllable(unit, character, spelled, entry))
             kept.append(character)
     return syllables, kept
+
+
+def _takes_r(syllable: Syllable) -> bool:
+    """With an r, e would be spelled as another syllable: er."""
+    return not syllable.after and len(syllable.hanzi) == 1 and syllable.base != "e"
 
 
 def _choose(unit: _Unit, character: str, entry: Character, toneless: bool) -> Spelled:

@@ -79,7 +79,7 @@ def item_of(prompt: Prompt, meaning: str = "") -> Item:
     spelled = [
         "bu2" if s.sandhi == "bu" and not s.other_tones else s.pinyin + s.after for s in prompt.syllables
     ]
-    return Item(" ".join(spelled), "", meaning)
+    return Item(" ".join(spelled).removesuffix(prompt.syllables[-1].after), "", meaning)
 
 
 def doubt_about(prompt: Prompt) -> str:

@@ -127,7 +127,12 @@ def _same(first: list[str], second: list[str]) -> bool:
 
 def _reading_share(cells: list[str], hanzi: list[str]) -> float:
     beside = chain(hanzi, repeat(""))
-    return fmean(_is_reading(cell, next_to) for cell, next_to in zip(cells, beside, strict=False) if cell)
+    share = fmean(_is_reading(cell, next_to) for cell, next_to in zip(cells, beside, strict=False) if cell)
+    return share if _repeats(cells) or not hanzi else max(share, _share(cells, _is_mistyped) / 2)
+
+
+def _is_mistyped(cell: str) -> bool:
+    return bool(re.fullmatch("(?!hsk|unit|week)([a-zü:]{2,6}[0-5] ?)+|\\S*[āēīōūǖǎǐǒǔǚǘǜ]\\S*", cell[:60]))
 
 
 def _is_reading(cell: str, hanzi: str) -> bool:

@@ -1,7 +1,7 @@
 """The learner's side of an assignment: what is left, the hand-in, and the teacher's reply."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
@@ -55,7 +55,7 @@ class Standing:
         return next((i for i, item in enumerate(self.items) if not item.finished), 0)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Homework:
     """An assignment that a learner has opened. Its methods touch the disk."""
 
@@ -63,6 +63,8 @@ class Homework:
     learner: str
     assignment: Assignment
     reply: Reply | None = None
+    reply_unread: bool = False
+    """The reply has just been opened, and is yet to be shown."""
 
     @property
     def id(self) -> str:
@@ -128,7 +130,7 @@ def receive(history: History, learner: str, path: Path) -> Homework:
             )
         assignments.check_items(reply.assignment, path)
         _keep(path, _kept(history, learner, reply.assignment.id, "reply"))
-        return _load(history, learner, reply.assignment.id)
+        return replace(_load(history, learner, reply.assignment.id), reply_unread=True)
     assignment = assignments.read_assignment(path)
     assignments.check_items(assignment, path)
     with archive.opened(path) as file:

@@ -149,7 +149,7 @@ class _Reader:
                 if len(cells) == 2 and sum(map(bool, row.cells)) > 1:
                     prompt = read_item(*cells)
                 elif meaning or not any(cells):
-                    prompt = read_item(cells[0], "")
+                    prompt = read_item("".join(cells), "")
                 else:
                     prompt, meaning = split_line(sayable("".join(cells)))
             except TutorError as error:

@@ -84,7 +84,7 @@ def read_tables(path: Path) -> list[Table]:
 def table_of_text(text: str) -> Table:
     if len(text) > MAX_BYTES:
         raise _too_large()
-    lines = list(islice(_lines(text), _MAX_LINES + 1))
+    lines = list(islice(_lines(text.encode(errors="replace").decode()), _MAX_LINES + 1))
     if len(lines) > _MAX_LINES:
         raise too_many_items()
     settings, body = {}, []

@@ -1,0 +1,194 @@
+from datetime import date
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
+
+from tests.study.classroom import ITEMS, assign, hand_in
+from tests.study.made_takes import SOUND, verdict
+from tutor.acoustics.sound import resample
+from tutor.audio.files import read_sound
+from tutor.study.assignments import read_assignment, read_hand_in, read_reply
+from tutor.study.grading import grade
+from tutor.study.homework import receive
+from tutor.study.items import Item
+from tutor.ui.teach.homework_dialogs import HandInDialog, ReplyDialog
+from tutor.ui.teach.item_model import CHECK, HANZI, PINYIN
+from tutor.ui.teach.pairs_dialog import PairsDialog
+
+
+@pytest.fixture
+def teach(window, monkeypatch):
+    # A dialog that waits for the user would hang the test, where it should fail it.
+    monkeypatch.setattr(QDialog, "exec", lambda _: 0)
+    view = window.show_tab("teach")
+    yield view
+    view.editor.model.replace_all([])  # Or closing the window would ask about unsaved work.
+
+
+@pytest.fixture
+def told(context):
+    messages = []
+    context.message.connect(lambda text, _: messages.append(text))
+    return messages
+
+
+def press(parent, name):
+    (button,) = [b for b in parent.findChildren(QPushButton) if b.accessibleName() == name and b.isVisible()]
+    button.click()
+
+
+def voice(shared, pinyin):
+    return resample(*read_sound(shared / f"audio-cmn/64k/syllabs/cmn-{pinyin}.mp3"))
+
+
+def test_a_pasted_list_is_corrected_and_saved(qtbot, teach, settle, told, tmp_path):
+    editor = teach.editor
+    QApplication.clipboard().setText("Week 3\n怕\t\tto fear\n长\t\tto grow\n爸\tbx4\t<b>dad</b>\n")
+    press(editor, "Paste")
+    settle()
+    assert "can also be zhǎng" in editor.tools.note.text()
+    qtbot.waitUntil(lambda: editor.tools.readings.itemAt(1).widget().isVisible())
+    press(editor, "Use zhǎng")
+    press(editor, "Save assignment")
+    assert told[-1] == "Correct or remove row 3 first."
+    editor.select(2, PINYIN)
+    qtbot.keyClick(editor.table, "b")
+    qtbot.keyClicks(QApplication.focusWidget(), "a4\r")
+    qtbot.waitUntil(lambda: not editor.model.index(2, CHECK).data())
+    editor.model.setData(editor.model.index(3, HANZI), "銀行")
+    editor.terms.attempts.setValue(3)
+    editor.terms.has_due.click()
+    editor.save(tmp_path / "week.assignment")
+    settle()
+    saved = read_assignment(tmp_path / "week.assignment")
+    assert (saved.title, saved.attempts, (saved.due - date.today()).days) == ("Week 3", 3, 7)
+    assert saved.items == (
+        Item("pa4", "怕", "to fear"),
+        Item("zhang3", "长", "to grow"),
+        Item("ba4", "爸", "<b>dad</b>"),
+        Item("yin2 hang2", "銀行"),
+    )
+    assert teach.may_close()
+
+
+def test_an_assignment_keeps_its_id_only_while_its_items_stay(teach, settle, tmp_path):
+    path, editor = assign(tmp_path / "week.assignment"), teach.editor
+    first = read_assignment(path)
+    teach.open_files([path])
+    settle()
+    ids = []
+    for change in (lambda: editor.terms.pass_mark.setValue(10), editor.remove):
+        change()
+        editor.save(path)
+        settle()
+        ids.append(read_assignment(path).id)
+    assert ids[0] == first.id != ids[1]
+    assert read_assignment(path).items == ITEMS[1:]
+    editor.model.undo()
+    assert tuple(row.item for row in editor.model.rows) == ITEMS
+
+
+def test_suggested_pairs_add_only_what_the_list_lacks(teach, context, settle):
+    dialog = PairsDialog(context, [Item("bang4", "棒")], teach)
+    settle()
+    for row in range(1, dialog.choices.count()):
+        dialog.choices.item(row).setCheckState(Qt.CheckState.Unchecked)
+    assert [item.pinyin for item in dialog.chosen()] == ["pang4"]
+
+
+def test_the_teachers_own_voice_reaches_the_student(
+    shared, microphone, qtbot, teach, context, settle, tmp_path
+):
+    editor = teach.editor
+    editor.add(ITEMS)
+    editor.terms.title.setText("Week 3")
+    editor.select(1)
+    press(editor, "Record")
+    qtbot.waitUntil(lambda: context.recorder.state == "listening", timeout=20_000)
+    qtbot.wait(300)
+    microphone.say(voice(shared, "ba4"))
+    qtbot.waitUntil(lambda: editor.model.rows[1].model is not None, timeout=20_000)
+    editor.save(tmp_path / "week.assignment")
+    settle()
+    samples, rate = receive(context.history, context.learner.id, tmp_path / "week.assignment").model(1)
+    assert 0.2 < len(samples) / rate < 3
+    assert abs(samples).max() > 0.05
+
+
+def test_a_class_is_graded_overruled_and_answered(shared, qtbot, teach, settle, tmp_path):
+    task, folder = assign(tmp_path / "week.assignment"), tmp_path / "class"
+    hand_in(
+        task, folder / "a.handin", "<b>Ana</b>", sounds=[(0, voice(shared, "ba4")), (1, voice(shared, "ba4"))]
+    )
+    (folder / "cut.handin").write_bytes(b"PK")
+    teach.open_files([folder])
+    settle()
+    report = teach.grader.report
+    cells = report.table.model()
+    assert [cells.index(0, column).data()[0] for column in range(4)] == ["✗", "✗", "✓", "–"]
+    labels = [
+        each for each in report.findChildren(QLabel) if "Ana" in each.text() or "cut.handin" in each.text()
+    ]
+    assert len(labels) == 2
+    assert all(each.textFormat() == Qt.TextFormat.PlainText for each in labels)
+
+    qtbot.keyClick(report.table, Qt.Key.Key_Right)
+    settle()
+    assert report.take.advice.text().startswith("Wrong")
+    assert report.take.plots.isVisible()
+    press(report, "Right")
+    qtbot.keyClicks(report.take.comment, "Good enough")
+    report.flush()
+    report.reply(tmp_path)
+    settle()
+    assert [cells.index(0, column).data() for column in (0, 1)] == ["✓ 66%", "✓ right*"]
+    reply = read_reply(next(tmp_path.glob("*.reply")))
+    assert (reply.items[0].right, reply.items[0].comment) == (True, "Good enough")
+    book = grade([folder])
+    assert book.passed(book.students[0])
+    for name in ("Contrasts", "Errors", "VOT and tones", "Items"):
+        press(report, name)
+    assert report.table.sheet.title == "Items"
+
+
+def test_grading_can_be_cancelled_and_a_failure_is_told(teach, settle, told, tmp_path):
+    path = hand_in(assign(tmp_path / "week.assignment"), tmp_path / "class" / "a.handin", "Ana")
+    teach.step.buttons["grade"].click()
+    teach.grader.grade([path])
+    press(teach.grader, "Cancel")
+    settle()
+    assert teach.grader.report is None
+    path.unlink()
+    teach.open_files([path.parent])
+    settle()
+    assert "no hand-ins here" in told[-1]
+
+
+def test_a_learner_sees_what_is_left_hands_in_and_reads_the_reply(qtbot, window, context, settle, tmp_path):
+    learner = context.learner.id
+    homework = receive(
+        context.history, learner, assign(tmp_path / "a", attempts=2, instructions="<i>Slowly</i>")
+    )
+    for item, wrong in ((0, {}), (1, {"tone": 2})):
+        assessment = verdict(ITEMS[item].say, **wrong)
+        context.history.save(learner, SOUND, 16000, assessment, assignment=homework.id, item=item)
+    context.practise(homework)
+    settle()
+    bar = window.views["practice"].homework_bar
+    assert (bar.left.text(), bar.attempts.text) == ("2 of 3 left", "1 attempt left here")
+    assert bar.note.text() == "<i>Slowly</i>"
+    press(bar, "Hand in")
+    settle()
+    dialog = window.findChild(HandInDialog)
+    assert "2 recordings" in dialog.status.text()
+    assert not context.recorder.armed
+    dialog.name.setText("Ana")
+    dialog.save(tmp_path / "ana.handin")
+    settle()
+    assert read_hand_in(tmp_path / "ana.handin").name == "Ana"
+
+    (path,) = grade([tmp_path / "ana.handin"]).write_replies(tmp_path)
+    context.practise(receive(context.history, learner, path))
+    settle()
+    assert len(window.findChild(ReplyDialog).table.sheet.rows) == 3

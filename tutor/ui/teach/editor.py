@@ -1,0 +1,227 @@
+"""From a list to an assignment file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QStackedWidget, QWidget
+
+from tutor.study import archive
+from tutor.study.assignments import Assignment, file_name, new_id, write_assignment
+from tutor.study.draft import DraftRow, rows_of_assignment, rows_of_list
+from tutor.study.items import Drill, Item
+from tutor.study.lists import ReadList, read_list, read_text
+from tutor.ui.context import Context
+from tutor.ui.teach.files import ask_where_to_save
+from tutor.ui.teach.item_model import CHECK, HANZI, ItemModel
+from tutor.ui.teach.pairs_dialog import PairsDialog
+from tutor.ui.teach.row_tools import RowTools
+from tutor.ui.teach.tables import Table
+from tutor.ui.teach.terms import Terms
+from tutor.ui.theme import GAP
+from tutor.ui.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, shortcut
+
+_FILES = "Lists and assignments (*.xlsx *.csv *.tsv *.txt *.assignment);;All files (*)"
+_COLUMN_WIDTHS = (130, 150, 170, 96)
+_NOTES_SHOWN = 3
+
+
+class Editor(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.model, self.terms = ItemModel(), Terms()
+        self.table = Table("Items", self.model)
+        self.tools = RowTools(context, self.model)
+        self._saved: Assignment | None = None
+        self._unchanged = self._state()
+        self._count = label(role="muted")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty_page())
+        self._pages.addWidget(self._list_page())
+        row(self._pages, on=self)
+        self.model.changed.connect(self._refresh)
+        self.model.refused.connect(context.problem)
+        self.table.selectionModel().currentRowChanged.connect(lambda index: self.tools.show_row(index.row()))
+        for keys, action in (
+            ("Ctrl+V", self.paste),
+            ("Ctrl+Z", self.model.undo),
+            ("Ctrl+S", self._ask_to_save),
+        ):
+            shortcut(self, keys, action)
+        shortcut(self, "Del", lambda: self.remove() if self.table.hasFocus() else None)
+
+    def _empty_page(self) -> QWidget:
+        return EmptyState(
+            "teach",
+            "Turn a word list into an assignment",
+            "Open or drop a spreadsheet, a text file, or an Anki or Pleco export. Characters, pinyin or "
+            "zhuyin will do, with or without meanings. You get one file to send to your students.",
+            Button("Open a list", self._ask_to_open, kind="primary", icon="folder"),
+            Button("Paste", self.paste, tip="Ctrl+V"),
+            Button("Type one", lambda: self.select(0)),
+            Button("Minimal pairs", self._ask_for_pairs, icon="sparkle"),
+        )
+
+    def _list_page(self) -> QWidget:
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setStretchLastSection(True)
+        for index, width in enumerate(_COLUMN_WIDTHS):
+            self.table.setColumnWidth(index, width)
+        toolbar = row(
+            Button("Open", self._ask_to_open, icon="folder", tip="A list, or an assignment to change"),
+            Button("Paste", self.paste, icon="add", tip="Add the copied cells (Ctrl+V)"),
+            Button("Minimal pairs", self._ask_for_pairs, icon="sparkle"),
+            Button(on_click=self.remove, icon="trash", tip="Remove the selected rows (Del; Ctrl+Z undoes)"),
+            STRETCH,
+            self._count,
+        )
+        self.terms.setFixedWidth(310)
+        save = Button("Save assignment", self._ask_to_save, kind="primary", icon="export", tip="Ctrl+S")
+        side = column((self.terms, 1), row(Button("Try it", self._try, icon="mic"), (save, 1)))
+        row((column(toolbar, (self.table, 1), self.tools, gap=8), 1), side, gap=GAP, on=(page := QWidget()))
+        return page
+
+    def may_discard(self) -> bool:
+        unsaved = bool(self.model.rows) and self._state() != self._unchanged
+        return not unsaved or confirm(
+            self, "Discard this assignment?", "Your changes are not saved.", "Discard"
+        )
+
+    def open(self, path: Path) -> None:
+        """A list or an assignment, in place of what is here."""
+
+        def read(_: object) -> tuple[ReadList | Assignment, list[DraftRow]]:
+            if archive.kind_of(path):
+                return rows_of_assignment(path)
+            return (found := read_list(path)), rows_of_list(found)
+
+        def show(result: tuple[ReadList | Assignment, list[DraftRow]]) -> None:
+            source, rows = result
+            if not self.may_discard():
+                return
+            self.model.replace_all(rows)
+            self._saved = source if isinstance(source, Assignment) else None
+            self.terms.fill(
+                source if isinstance(source, Assignment) else Assignment(title=source.drill.title, items=())
+            )
+            self._unchanged = self._state()
+            self._after_reading(source, 0)
+
+        self._context.worker.run_long(read, show, key="teach-list")
+
+    def paste(self) -> None:
+        text = QApplication.clipboard().text()
+
+        def add(found: ReadList) -> None:
+            start = len(self.model.rows)
+            self.model.replace_all([*self.model.rows, *rows_of_list(found)])
+            self.terms.title.setText(self.terms.title.text() or found.drill.title)
+            self._after_reading(found, start)
+
+        if text.strip():
+            self._context.worker.run_long(lambda _: read_text(text), add)
+        else:
+            self._context.tell("Copy some cells or lines first, then paste them here.")
+
+    def add(self, items: Sequence[Item]) -> None:
+        start = len(self.model.rows)
+        self.model.replace_all([*self.model.rows, *map(DraftRow, items)])
+        self.select(start)
+
+    def remove(self) -> None:
+        gone = {
+            i
+            for span in self.table.selectionModel().selection().toList()
+            for i in range(span.top(), span.bottom() + 1)
+        }
+        if gone:
+            self.model.replace_all([each for i, each in enumerate(self.model.rows) if i not in gone])
+            self.select(min(*gone, len(self.model.rows)))
+
+    def select(self, index: int, column: int = HANZI) -> None:
+        self._pages.setCurrentIndex(1)
+        self.table.setCurrentIndex(self.model.index(index, column))
+        self.table.setFocus()
+
+    def save(self, path: Path) -> None:
+        items, state = tuple(each.item for each in self.model.rows), self._state()
+        # With the same things to say, it is the same assignment, and students keep the takes they have made.
+        same = self._saved and [item.say for item in self._saved.items] == [item.say for item in items]
+        assignment = Assignment(
+            id=self._saved.id if self._saved and same else new_id(), items=items, **self.terms.fields()
+        )
+        models = {i: each.model for i, each in enumerate(self.model.rows) if each.model}
+
+        def saved(_: None) -> None:
+            self._saved, self._unchanged = assignment, state
+            self._context.tell(f"Saved {path.name}. Send that one file to your students.", "good")
+
+        self._context.worker.run(lambda: write_assignment(path, assignment, models), saved)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.tools.stop_recording()
+
+    def _state(self) -> object:
+        return self.model.rows, self.terms.fields()
+
+    def _after_reading(self, source: ReadList | Assignment, start: int) -> None:
+        flagged = (i for i, each in enumerate(self.model.rows) if i >= start and (each.error or each.doubt))
+        self.select(next(flagged, start))
+        notes = (
+            [str(note) for note in source.notes if not note.about_item]
+            if isinstance(source, ReadList)
+            else []
+        )
+        if notes:
+            more = f" ({len(notes) - _NOTES_SHOWN} more like these.)" * (len(notes) > _NOTES_SHOWN)
+            self._context.tell(" ".join(notes[:_NOTES_SHOWN]) + more)
+
+    def _refresh(self) -> None:
+        rows = self.model.rows
+        counts = {
+            "item" if len(rows) == 1 else "items": len(rows),
+            "to correct": sum(bool(each.error) for each in rows),
+            "to check": sum(bool(each.doubt) for each in rows),
+        }
+        self._count.setText(" · ".join(f"{count:,} {what}" for what, count in counts.items() if count))
+
+    def _complete(self) -> bool:
+        """If the list cannot be used as it stands, go to the place and say why."""
+        self.table.setFocus()  # Which finishes a cell that is still being typed.
+        wrong = next((i for i, each in enumerate(self.model.rows) if each.error), None)
+        if wrong is not None:
+            self.select(wrong, CHECK)
+            self._context.tell(f"Correct or remove row {wrong + 1} first.")
+        elif not self.model.rows:
+            self._context.tell("Add at least one word first.")
+        return wrong is None and bool(self.model.rows)
+
+    def _ask_to_open(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, "Open a list", str(Path.home()), _FILES)
+        if name:
+            self.open(Path(name))
+
+    def _ask_to_save(self) -> None:
+        if not self._complete():
+            return
+        if not (title := self.terms.fields()["title"]):
+            self.terms.title.setFocus()
+            self._context.tell("Give the assignment a title first.")
+        elif path := ask_where_to_save(
+            self, "Save the assignment", file_name("assignment", title), "Assignment"
+        ):
+            self.save(path)
+
+    def _ask_for_pairs(self) -> None:
+        dialog = PairsDialog(self._context, [each.item for each in self.model.rows if not each.error], self)
+        if dialog.exec():
+            self.add(dialog.chosen())
+        dialog.deleteLater()
+
+    def _try(self) -> None:
+        if self._complete():
+            items = tuple(each.item for each in self.model.rows)
+            self._context.practise(Drill(self.terms.fields()["title"] or "Your list", items))

@@ -1,0 +1,86 @@
+"""Above the prompt while a learner works on an assignment: what is left, when it is due, and Hand in."""
+
+from datetime import date
+
+from PySide6.QtWidgets import QDialog
+from shiboken6 import isValid
+
+from tutor.study.homework import Homework, Standing, when_due
+from tutor.ui.context import Context
+from tutor.ui.teach.homework_dialogs import HandInDialog, ReplyDialog
+from tutor.ui.widgets import STRETCH, Button, Card, Chip, label, row, tooltip
+
+_MOST_CHARACTERS = 220
+
+
+class HomeworkBar(Card):
+    def __init__(self, context: Context, homework: Homework) -> None:
+        super().__init__(tint="accent", margin=10)
+        self._context, self._homework = context, homework
+        self._standing: Standing | None = None
+        self._item = 0
+        assignment = homework.assignment
+        self.left, self.attempts, self.note = label(role="heading"), Chip(), label(wrap=True)
+        self.due = label(when_due(assignment.due, date.today()), "muted")
+        self.hand_in = Button("Hand in", self._preview, icon="export", tip="See what your teacher will get")
+        self.reply = Button("Teacher's reply", self._show_reply, icon="teach")
+        self.body.addLayout(row(4, self.left, 4, self.due, self.attempts, STRETCH, self.reply, self.hand_in))
+        self.body.addLayout(row(4, (self.note, 1)))
+        self.body.setSpacing(2)
+        self.reply.setVisible(homework.reply is not None)
+        self._show()
+        self.refresh()
+
+    def show_item(self, index: int) -> None:
+        self._item = index
+        self._show()
+
+    def refresh(self) -> None:
+        def loaded(standing: Standing) -> None:
+            if isValid(self):  # The learner may have moved on to another drill.
+                self._standing = standing
+                self._show()
+                if self._homework.reply_unread:
+                    self._show_reply()
+
+        self._context.worker.run(self._homework.standing, loaded, key="homework-standing")
+
+    def _show(self) -> None:
+        standing, assignment, reply = self._standing, self._homework.assignment, self._homework.reply
+        answer = reply.items[self._item] if reply and self._item < len(reply.items) else None
+        note = (
+            f"Your teacher: {answer.comment}"
+            if answer and answer.comment
+            else " ".join(assignment.instructions.split())
+        )
+        self.note.setText(note if len(note) <= _MOST_CHARACTERS else note[:_MOST_CHARACTERS] + "…")
+        self.note.setToolTip(tooltip(note))
+        self.note.setVisible(bool(note))
+        self.hand_in.setEnabled(standing is not None and any(item.takes for item in standing.items))
+        self.attempts.setVisible(standing is not None and assignment.attempts is not None)
+        if standing:
+            total, left = len(standing.items), standing.items[self._item].attempts_left
+            self.left.setText(
+                f"{standing.left} of {total} left"
+                if standing.left
+                else f"Done: {standing.right} of {total} right"
+            )
+            self.attempts.change(
+                f"{left} attempt{'s' * (left != 1)} left here" if left else "Further takes are just practice"
+            )
+
+    def _preview(self) -> None:
+        def show(standing: Standing) -> None:
+            if isValid(self):
+                self._run(HandInDialog(self._context, self._homework, standing, self.window()))
+
+        self._context.worker.run(self._homework.standing, show)
+
+    def _show_reply(self) -> None:
+        self._homework.reply_unread = False
+        if self._homework.reply:
+            self._run(ReplyDialog(self._homework.reply, self.window()))
+
+    def _run(self, dialog: QDialog) -> None:
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()

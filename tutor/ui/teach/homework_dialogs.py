@@ -1,0 +1,131 @@
+"""What a learner sees of a hand-in before saving it, and of the teacher's reply."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from shiboken6 import isValid
+
+from tutor.study.assignments import MAX_TITLE_LENGTH, Reply, file_name
+from tutor.study.homework import Homework, ItemStanding, Standing
+from tutor.study.records import Learner
+from tutor.study.sheets import Entry, Sheet
+from tutor.ui.context import Context
+from tutor.ui.teach.files import ask_where_to_save
+from tutor.ui.teach.tables import SheetTable
+from tutor.ui.theme import MARGIN
+from tutor.ui.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row
+
+_HOLDS = (
+    "The file holds these {takes}, when each was made, your name, a random id and the pitch of your voice. "
+    "It holds nothing else from your history, and goes nowhere until you send it."
+)
+
+
+class HandInDialog(QDialog):
+    def __init__(self, context: Context, homework: Homework, standing: Standing, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Hand in")
+        self.resize(560, 540)
+        self._context, self._homework, self._standing = context, homework, standing
+        assignment, learner = homework.assignment, context.learner
+        self.table = SheetTable("What the hand-in holds")
+        rows = [
+            [Entry(item.title), *_entries(each)]
+            for item, each in zip(assignment.items, standing.items, strict=True)
+        ]
+        self.table.show_sheet(Sheet("", ["Item", "Takes", "Best score"], rows))
+        self.table.clicked.connect(lambda index: self._play(index.row()))
+        self.table.activated.connect(lambda index: self._play(index.row()))
+        self.name = QLineEdit(
+            "" if learner.name == Learner("").name else learner.name, maxLength=MAX_TITLE_LENGTH
+        )
+        self.name.setAccessibleName("Your name")
+        self.name.setPlaceholderText("As your teacher knows you")
+        takes, percent = sum(len(item.takes) for item in standing.items), assignment.percent(standing.right)
+        self.status = label(_HOLDS.format(takes=f"{takes} recording{'s' * (takes != 1)}"), "muted", wrap=True)
+        self._save = Button("Save hand-in", self._ask_where, kind="primary", icon="export")
+        self._save.setDefault(True)
+        self._save.setEnabled(bool(self.name.text()))
+        self.name.textChanged.connect(lambda text: self._save.setEnabled(bool(text.strip())))
+        column(
+            row((label(assignment.title, "heading", wrap=True), 1), _result(percent, assignment.pass_mark)),
+            label("Choose a row to hear its best take.", "caption"),
+            (self.table, 1),
+            self.status,
+            row(label("Your name"), (self.name, 1)),
+            row(STRETCH, Button("Not yet", self.reject), self._save),
+            margin=MARGIN,
+            on=self,
+        )
+        self.name.setFocus()
+
+    def save(self, path: Path) -> None:
+        learner, name, context = self._context.learner, self.name.text(), self._context
+
+        def saved(_: None) -> None:
+            context.tell(f"Saved {path.name}. Send that file to your teacher.", "good")
+            if isValid(self):
+                self.accept()
+
+        def failed(text: str) -> None:
+            if isValid(self):
+                self.status.setText(text)
+                restyle(self.status, "role", "bad")
+            else:
+                context.problem(text)
+
+        context.worker.run(lambda: self._homework.hand_in(path, learner, name, self._standing), saved, failed)
+
+    def _ask_where(self) -> None:
+        name = file_name("hand-in", self._homework.assignment.title, self.name.text())
+        if path := ask_where_to_save(self, "Save your hand-in", name, "Hand-in"):
+            self.save(path)
+
+    def _play(self, item: int) -> None:
+        context = self._context
+        if take := self._standing.items[item].best:
+            context.worker.run(lambda: context.history.sound(take), lambda sound: context.player.play(*sound))
+
+
+class ReplyDialog(QDialog):
+    def __init__(self, reply: Reply, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Your teacher's reply")
+        self.resize(680, 540)
+        assignment, self.table = reply.assignment, SheetTable("Your teacher's verdicts")
+        verdicts = {True: "right", False: "not yet", None: None}
+        rows = [
+            [
+                Entry(item.title),
+                Entry(verdicts[each.right], each.right, ", says your teacher" * each.overruled),
+                Entry(f"Your teacher: {each.comment}" if each.comment else "" if each.right else each.advice),
+            ]
+            for item, each in zip(assignment.items, reply.items, strict=True)
+        ]
+        self.table.show_sheet(Sheet("", ["Item", "Verdict", "Comment"], rows))
+        detail = label(wrap=True)
+        self.table.selectionModel().currentRowChanged.connect(
+            lambda index: detail.setText(str(rows[index.row()][2]))
+        )
+        column(
+            row(
+                (label(assignment.title, "heading", wrap=True), 1),
+                _result(reply.percent, assignment.pass_mark),
+            ),
+            *[Card(label(reply.comment, wrap=True), tint="accent", margin=12)] if reply.comment else [],
+            (self.table, 1),
+            row((detail, 1), Button("Close", self.accept, kind="primary")),
+            margin=MARGIN,
+            on=self,
+        )
+
+
+def _entries(item: ItemStanding) -> list[Entry]:
+    return [
+        Entry(len(item.takes) or None),
+        Entry(item.best.assessment.score, item.passed) if item.best else Entry(None),
+    ]
+
+
+def _result(percent: int, pass_mark: int) -> Chip:
+    return Chip(f"{percent}% right; {pass_mark}% passes", percent >= pass_mark)

@@ -1,0 +1,56 @@
+"""The Teach view: make an assignment, or grade what comes back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from tutor.study.archive import kind_of
+from tutor.ui.context import Context
+from tutor.ui.teach.editor import Editor
+from tutor.ui.teach.grader import Grader
+from tutor.ui.theme import MARGIN
+from tutor.ui.widgets import STRETCH, Segments, column, label, row
+
+
+class TeachView(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.editor, self.grader = Editor(context), Grader(context)
+        self.step = Segments("Step", {"assign": "Make an assignment", "grade": "Grade hand-ins"})
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.editor)
+        self._pages.addWidget(self.grader)
+        column(row(label("Teach", "title"), 12, self.step, STRETCH), (self._pages, 1), margin=MARGIN, on=self)
+        self.step.chosen.connect(self._go)
+        self.setAcceptDrops(True)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        """Hand-ins and folders are graded; a list or an assignment on its own is edited."""
+
+        def go(to_grade: bool) -> None:
+            self._go("grade" if to_grade else "assign")
+            if to_grade:
+                self.grader.grade(paths)
+            else:
+                self.editor.open(paths[0])
+
+        self._context.worker.run(
+            lambda: len(paths) > 1 or paths[0].is_dir() or kind_of(paths[0]) == "hand-in", go
+        )
+
+    def may_close(self) -> bool:
+        self.grader.flush()
+        return self.editor.may_discard()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_files([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def _go(self, step: str) -> None:
+        self.step.choose(step)
+        self._pages.setCurrentWidget(self.grader if step == "grade" else self.editor)
