@@ -3,12 +3,12 @@ import json
 import zipfile
 
 import pytest
-from tutor.scoring.analysis import analyze
 
 from tests.study.classroom import assign, hand_in
 from tutor.acoustics.sound import resample
 from tutor.audio.files import read_sound
 from tutor.cli import main
+from tutor.scoring.analysis import analyze
 from tutor.study.assignments import read_assignment
 from tutor.study.gradebook import Mark
 from tutor.study.grading import grade
@@ -23,11 +23,11 @@ def voice(shared):
 
 
 def test_the_whole_round_from_list_to_reply(tmp_path, voice):
-    (tmp_path / "list.csv").write_text("Week 3\nhanzi;pinyin\n怕;pà\n他;tā\n大;dà\n", encoding="utf-8")
+    (tmp_path / "list.csv").write_text("Week 3\nhanzi;pinyin\n课;kè\n他;tā\n大;dà\n", encoding="utf-8")
     task, folder = tmp_path / "week.assignment", tmp_path / "class"
     assert main(["assign", str(tmp_path / "list.csv"), "-o", str(task), "--attempts", "2"]) == 0
     folder.mkdir()
-    for name, said in (("Ana", ["pa4", "ta1", "da4"]), ("Ben", ["ba4", "ta1", "da2"])):
+    for name, said in (("Ana", ["ke4", "ta1", "da4"]), ("Ben", ["ge4", "ta1", "da2"])):
         history = History(tmp_path / name)
         learner = Profiles(history).update(name=name)
         homework = receive(history, learner.id, task)

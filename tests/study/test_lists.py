@@ -106,6 +106,10 @@ def test_short_lists_in_the_encodings_that_spreadsheets_use(saved, text, encodin
             "茶 tea\nchá tea\n茶 chá (tea)\ntea: 茶",
             ["茶|cha2|tea", "|cha2|tea", "茶|cha2|tea", "茶|cha2|tea"],
         ),
+        ("怕，pà，to fear\n爸，bà，dad", ["怕|pa4|to fear", "爸|ba4|dad"]),
+        ("你好，老师\n谢谢，再见", ["你好，老师|ni3 hao3 lao3 shi1|", "谢谢，再见|xie4 xie5 zai4 jian4|"]),
+        ("写法,念法,外语\n怕,pà,to fear\n爸,bà,dad", ["怕|pa4|to fear", "爸|ba4|dad"]),
+        ("1,怕,pà\n2,爸,bà\n3,,", ["怕|pa4|", "爸|ba4|"]),
         ("peng2 you\nhǎo ma", ["|peng2 you5|", "|hao3 ma5|"]),
         ("ㄆㄚˋ\t怕\nㄊㄨˋ˙ㄗ\t兔子", ["怕|pa4|", "兔子|tu4 zi5|"]),
         (
@@ -179,12 +183,15 @@ def test_every_visible_sheet_of_a_workbook_is_read(tmp_path):
         book.active.append(row)
     for row in (["tù"], ["xx1"]):
         (book["More"] if "More" in book else book.create_sheet("More")).append(row)
+    book.create_sheet("Read me").append(["Exported on Monday"])
     book.create_sheet("Old").append(["bà"])
     book["Old"].sheet_state = "hidden"
     book.save(tmp_path / "list.xlsx")
     found = read_list(tmp_path / "list.xlsx")
     assert found.drill.items == (*ITEMS, Item("tu4"))
     assert str(found.problems[0]).startswith("Sheet More, row 2:")
+    assert len(found.problems) == 1
+    assert str(found.notes[-1]) == "Sheet Read me, row 1: This sheet holds no Mandarin, and is left out."
 
 
 def zipped(name, data):

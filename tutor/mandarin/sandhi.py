@@ -140,7 +140,7 @@ def _yi(phrase: Sequence[Syllable], i: int, text: str) -> Change:
     if _EITHER_BEFORE.match(after):
         return (1, *changed), ""
     # After a verb, the 一 of 一下, 一点 and 一个 is often light.
-    return (*changed, *light, *(NEUTRAL,) * (i > 0 and after[0] in "下点个些会")), "yi"
+    return (*changed, *light, *(NEUTRAL,) * (_after_verb(text, i) and after[0] in "下点个些会")), "yi"
 
 
 def _bu(phrase: Sequence[Syllable], i: int, text: str) -> Change:
@@ -149,13 +149,18 @@ def _bu(phrase: Sequence[Syllable], i: int, text: str) -> Change:
     if syllable.tone == NEUTRAL:
         return ((NEUTRAL, 2 if rises else 4) if i else (NEUTRAL,)), ""
     # It is light between a verb and its result, too: tīng bu dǒng.
-    result = i > 0 and text[i + 1 : i + 2] in tuple("懂到见完了起下上动开出来去清住着及过")
+    result = _after_verb(text, i) and text[i + 1 : i + 2] in tuple("懂到见完了起下上动开出来去清住着及过")
     light = (NEUTRAL,) * (result or _between_twins(phrase, i))
     if syllable.spoken_tone == 2:
         return (2, *light), "bu"
     if not rises:
         return (4, *light), ""
     return (2, *(() if text else (4,)), *light), "bu"
+
+
+def _after_verb(text: str, i: int) -> bool:
+    """As near as can be told with no grammar: after anything but a pronoun or a common adverb."""
+    return i > 0 and text[i - 1 : i] not in "我你您他她它们也都还就又才"
 
 
 def _is_fourth(syllable: Syllable) -> bool:

@@ -8,11 +8,11 @@ from tutor.scoring.assessment import Tone
 from tutor.scoring.norms import tone_band, vot_range_ms
 from tutor.study.class_report import Summary
 
-WIDTH = 420
+WIDTH = 480
 CONSONANTS = tuple(each for pair in zip(UNASPIRATED, ASPIRATED, strict=True) for each in pair)
 
 _VOT_AXIS_MS = (-100, 250)
-_ROW = 20
+_ROW = 18
 _MOST_MARKS = 40  # In one row or panel. More would only blot it.
 
 

@@ -67,7 +67,7 @@ def errors(book: Gradebook) -> Sheet:
         ]
         for e in common_errors(book)
     ]
-    return Sheet("Common errors", ["Error", "Students", "Times", "In", "Who"], rows)
+    return Sheet("Common errors", ["Error", "Students", "Times", "In", "Who"], rows, ("In", "Who"))
 
 
 def results(book: Gradebook) -> Sheet:

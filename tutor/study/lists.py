@@ -9,7 +9,16 @@ from tutor.mandarin.parse import parse
 from tutor.mandarin.pinyin import shorten
 from tutor.mandarin.prompt import Prompt
 from tutor.study import tables
-from tutor.study.cells import doubt_about, has_hanzi, item_of, plain, sayable, split_line, try_parse
+from tutor.study.cells import (
+    doubt_about,
+    has_hanzi,
+    has_pinyin_tone,
+    item_of,
+    plain,
+    sayable,
+    split_line,
+    try_parse,
+)
 from tutor.study.columns import Layout, find_layout, headings
 from tutor.study.items import Drill, Item
 from tutor.study.tables import MAX_ITEMS, Row, Table
@@ -63,6 +72,8 @@ def read_text(text: str) -> ReadList:
 def read_item(hanzi: str, pinyin: str) -> Prompt:
     """One item from its two cells, either of which may be empty."""
     hanzi, pinyin = sayable(hanzi), sayable(pinyin)
+    if has_hanzi(pinyin) and has_hanzi(hanzi):
+        raise TutorError(f"“{shorten(pinyin)}” stands where the pinyin should be.")
     if not (hanzi or pinyin):
         raise TutorError("It has no characters and no pinyin.")
     return parse(f"{hanzi} {pinyin}".strip())
@@ -71,7 +82,17 @@ def read_item(hanzi: str, pinyin: str) -> Prompt:
 def _read(found: list[Table], name: str) -> ReadList:
     reader = _Reader()
     for table in found:
-        reader.read(table)
+        cells = (cell for row in table.rows for cell in row.cells)
+        if (
+            table.sheet
+            and table.rows
+            and not any(has_hanzi(cell) or has_pinyin_tone(cell) or try_parse(cell) for cell in cells)
+        ):
+            reader.notes.append(
+                Remark(table.rows[0].number, "This sheet holds no Mandarin, and is left out.", table.sheet)
+            )
+        else:
+            reader.read(table)
     if not reader.items and not reader.problems:
         raise TutorError("The list has no items: each row needs pinyin with tones, zhuyin or characters.")
     drill = Drill(reader.title or name, tuple(reader.items))
@@ -143,6 +164,13 @@ class _Reader:
 
         given = plain(cell(layout.meaning), is_html=self._table.html)
         groups = [[cell(column) for column in group] for group in layout.items]
+        if not given and not any(map(any, groups)):
+            if not all(each.rstrip(".").isdecimal() for each in row.cells if each):  # A numbered, empty row.
+                self._note(row, "It has no characters, pinyin or meaning, and is left out.")
+            return
+        if len(groups[0]) == 2 and all(map(has_hanzi, groups[0])) and not (self.items or self.problems):
+            self._skip(row)  # Characters at the top of the pinyin column are its heading.
+            return
         for cells in [group for group in groups if any(group)] or groups[:1]:
             meaning = given if len(groups) == 1 else ""
             try:

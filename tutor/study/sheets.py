@@ -21,3 +21,5 @@ class Sheet:
     title: str
     header: list[str]
     rows: list[list[Entry]]
+    prose: tuple[str, ...] = ()
+    """The titles of the columns that hold running text, and not figures."""

@@ -138,9 +138,11 @@ def _separator(lines: list[str], declared: str | None) -> str:
     if tabbed > len(lines) / 2:
         return "\t"
     best, most = "\t" if tabbed else "", 0
-    for separator in ";|,":
+    for separator in ";|,，；":
         rows = [row.cells for row in _split(list(enumerate(lines)), separator)]
         cut = [cells for cells in rows if len(cells) > 1]
+        if not separator.isascii() and any(re.match(HANZI, cells[1]) for cells in cut):
+            continue  # Between characters, it is a sentence's own punctuation.
         # Commas inside a few phrases do not make columns, and nor does "to fear, be afraid" after an item.
         if cut and len(cut) >= len(rows) / 2 and not _ITEM_WITH_MEANING.search(cut[-1][0][:200]):
             fit = len(cut) + Counter(map(len, cut)).most_common(1)[0][1]

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QStackedWidget, QWidget
 
+from tutor.mandarin.pinyin import shorten
 from tutor.study import archive
 from tutor.study.assignments import Assignment, file_name, new_id, write_assignment
 from tutor.study.draft import DraftRow, rows_of_assignment, rows_of_list
@@ -23,7 +24,7 @@ from tutor.ui.theme import GAP
 from tutor.ui.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, shortcut
 
 _FILES = "Lists and assignments (*.xlsx *.csv *.tsv *.txt *.assignment);;All files (*)"
-_COLUMN_WIDTHS = (130, 150, 170, 96)
+_COLUMN_WIDTHS = (116, 130, 150, 88)
 _NOTES_SHOWN = 3
 
 
@@ -170,11 +171,9 @@ class Editor(QWidget):
     def _after_reading(self, source: ReadList | Assignment, start: int) -> None:
         flagged = (i for i, each in enumerate(self.model.rows) if i >= start and (each.error or each.doubt))
         self.select(next(flagged, start))
-        notes = (
-            [str(note) for note in source.notes if not note.about_item]
-            if isinstance(source, ReadList)
-            else []
-        )
+        title = f"“{shorten(self.terms.title.text())}”"  # Where it went is plain to see.
+        remarks = source.notes if isinstance(source, ReadList) else ()
+        notes = [str(note) for note in remarks if not (note.about_item or note.cause.startswith(title))]
         if notes:
             more = f" ({len(notes) - _NOTES_SHOWN} more like these.)" * (len(notes) > _NOTES_SHOWN)
             self._context.tell(" ".join(notes[:_NOTES_SHOWN]) + more)

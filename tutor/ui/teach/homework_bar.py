@@ -8,25 +8,29 @@ from shiboken6 import isValid
 from tutor.study.homework import Homework, Standing, when_due
 from tutor.ui.context import Context
 from tutor.ui.teach.homework_dialogs import HandInDialog, ReplyDialog
-from tutor.ui.widgets import STRETCH, Button, Card, Chip, label, row, tooltip
+from tutor.ui.widgets import Button, Card, Chip, column, label, row
 
-_MOST_CHARACTERS = 220
+_MOST_CHARACTERS = 100
 
 
 class HomeworkBar(Card):
     def __init__(self, context: Context, homework: Homework) -> None:
-        super().__init__(tint="accent", margin=10)
+        super().__init__(tint="accent", margin=6)
         self._context, self._homework = context, homework
         self._standing: Standing | None = None
         self._item = 0
         assignment = homework.assignment
         self.left, self.attempts, self.note = label(role="heading"), Chip(), label(wrap=True)
-        self.due = label(when_due(assignment.due, date.today()), "muted")
+        self.due = label(when_due(assignment.due, date.today()), "caption")
         self.hand_in = Button("Hand in", self._preview, icon="export", tip="See what your teacher will get")
-        self.reply = Button("Teacher's reply", self._show_reply, icon="teach")
-        self.body.addLayout(row(4, self.left, 4, self.due, self.attempts, STRETCH, self.reply, self.hand_in))
-        self.body.addLayout(row(4, (self.note, 1)))
-        self.body.setSpacing(2)
+        self.reply = Button("Reply", self._show_reply, icon="teach")
+        self._more = Button(on_click=self._show, kind="quiet", icon="down", tip="Show the whole text")
+        self._more.setCheckable(True)
+        state = column(self.left, self.due, gap=0)
+        self.body.addLayout(
+            row(6, state, 8, (self.note, 1), self._more, self.attempts, self.reply, self.hand_in)
+        )
+        self.due.setVisible(assignment.due is not None)
         self.reply.setVisible(homework.reply is not None)
         self._show()
         self.refresh()
@@ -53,9 +57,9 @@ class HomeworkBar(Card):
             if answer and answer.comment
             else " ".join(assignment.instructions.split())
         )
-        self.note.setText(note if len(note) <= _MOST_CHARACTERS else note[:_MOST_CHARACTERS] + "…")
-        self.note.setToolTip(tooltip(note))
-        self.note.setVisible(bool(note))
+        long = len(note) > _MOST_CHARACTERS
+        self.note.setText(note[:_MOST_CHARACTERS] + "…" if long and not self._more.isChecked() else note)
+        self._more.setVisible(long)
         self.hand_in.setEnabled(standing is not None and any(item.takes for item in standing.items))
         self.attempts.setVisible(standing is not None and assignment.attempts is not None)
         if standing:
@@ -66,7 +70,7 @@ class HomeworkBar(Card):
                 else f"Done: {standing.right} of {total} right"
             )
             self.attempts.change(
-                f"{left} attempt{'s' * (left != 1)} left here" if left else "Further takes are just practice"
+                f"{left} attempt{'s' * (left != 1)} left here" if left else "No attempts left: just practice"
             )
 
     def _preview(self) -> None:

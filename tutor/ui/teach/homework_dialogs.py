@@ -16,7 +16,7 @@ from tutor.ui.theme import MARGIN
 from tutor.ui.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row
 
 _HOLDS = (
-    "The file holds these {takes}, when each was made, your name, a random id and the pitch of your voice. "
+    "The file holds {takes}, when each was made, your name, a random id and the pitch of your voice. "
     "It holds nothing else from your history, and goes nowhere until you send it."
 )
 
@@ -102,7 +102,7 @@ class ReplyDialog(QDialog):
             ]
             for item, each in zip(assignment.items, reply.items, strict=True)
         ]
-        self.table.show_sheet(Sheet("", ["Item", "Verdict", "Comment"], rows))
+        self.table.show_sheet(Sheet("", ["Item", "Verdict", "Comment"], rows, ("Comment",)))
         detail = label(wrap=True)
         self.table.selectionModel().currentRowChanged.connect(
             lambda index: detail.setText(str(rows[index.row()][2]))

@@ -14,8 +14,6 @@ from tutor.study.gradebook import Gradebook, Mark, Student
 from tutor.ui.theme import theme
 from tutor.ui.widgets import STRETCH, Card, Chip, column, label, row, smooth_painter
 
-_ZOOM = 1.1
-
 
 class _Chart(QWidget):
     def __init__(self, name: str) -> None:
@@ -26,7 +24,7 @@ class _Chart(QWidget):
     def change(self, svg: str) -> None:
         family = self.font().family()
         self._picture.load(svg.replace("<svg ", f'<svg font-family="{family}" ', 1).encode())
-        self.setFixedSize(self._picture.defaultSize() * _ZOOM)
+        self.setFixedSize(self._picture.defaultSize())
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -40,13 +38,13 @@ class StudentPanel(QWidget):
     def __init__(self, book: Gradebook) -> None:
         super().__init__()
         self._book, self._student = book, book.students[0]
-        self.heading, self.result, self._when = label(role="heading"), Chip(), label(role="muted", wrap=True)
+        self.heading, self.result, self._when = label(role="heading"), Chip(), label(role="muted")
         self.comment = QLineEdit(placeholderText="Comment on the whole work", maxLength=MAX_TEXT_LENGTH)
         self.comment.setAccessibleName("Comment on the whole work")
         self._vot, self._tones = _Chart("VOT of each consonant"), _Chart("Pitch of each tone")
         self._vot_card = _titled("Aspiration", "green is the native range; × is a wrong take", self._vot)
         column(
-            Card(row(self.heading, STRETCH, self.result), self._when, self.comment, margin=12),
+            Card(row(self.heading, STRETCH, self.result), row(self._when, (self.comment, 1)), margin=12),
             self._vot_card,
             _titled("Tones", "a dashed line is a wrong take", self._tones),
             STRETCH,

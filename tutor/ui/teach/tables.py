@@ -61,9 +61,11 @@ class SheetModel(QAbstractTableModel):
         return len(self.sheet.header) - 1
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role == Role.TextAlignmentRole and across:
+            return self._alignment(section)
         if role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
-        across = orientation == Qt.Orientation.Horizontal
         text = self.sheet.header[section + 1] if across else str(self.sheet.rows[section][0])
         return tooltip(text) if role == Role.ToolTipRole else shorten(text)
 
@@ -73,9 +75,17 @@ class SheetModel(QAbstractTableModel):
             return str(entry)
         if role == Role.ForegroundRole and entry.right is not None:
             return theme.colour("good" if entry.right else "bad")
-        if role == Role.TextAlignmentRole and not (isinstance(entry.value, str) and entry.right is None):
-            return Qt.AlignmentFlag.AlignCenter
+        if role == Role.BackgroundRole and entry.right is False:
+            return theme.colour("bad_soft")
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
         return tooltip(entry.note or str(entry)) if role == Role.ToolTipRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        prose = self.sheet.header[column + 1] in self.sheet.prose
+        return Qt.AlignmentFlag.AlignVCenter | (
+            Qt.AlignmentFlag.AlignLeft if prose else Qt.AlignmentFlag.AlignHCenter
+        )
 
 
 class SheetTable(Table):

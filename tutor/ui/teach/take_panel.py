@@ -35,7 +35,7 @@ class TakePanel(QWidget):
             self._card,
             row(self.verdict, (self.comment, 1)),
             self._choosers,
-            (self.plots, 1),
+            (self.plots, 100),
             STRETCH,
             gap=8,
             on=self,
