@@ -22,8 +22,9 @@ from tutor.audio.files import encode_flac
 from tutor.mandarin.syllables import SYLLABLES, TWINS
 from tutor.study import archive
 from tutor.study.assignments import Assignment, HandedTake, HandIn, new_id, take_name
-from tutor.study.history import now
+from tutor.study.history import History, now
 from tutor.study.items import Item
+from tutor.study.profiles import Profiles
 
 STUDENTS, TAKES, TARGET_S = 30, 40, 30
 
@@ -56,8 +57,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from PySide6.QtWidgets import QApplication
 
-    from tutor.ui.context import Context
-    from tutor.ui.window import MainWindow
+    from tutor.ui import launch
 
     def timed(name: str, action: Callable[[], object]) -> None:
         start = time.perf_counter()
@@ -77,13 +77,12 @@ def main() -> None:
         (hand_ins := folder / "class").mkdir()
         fresh(write_class, corpus, hand_ins, [f"Student {n}" for n in range(STUDENTS)], TAKES)
         fresh(write_lists, folder, 20_000)
-        app, context = QApplication([]), Context()
-        context.profiles.update(welcomed=True)
-        window = MainWindow(context)
-        window.resize(1280, 720)
-        window.show()
-        window.show_tab("practice")
-        timed("Start", lambda: None)
+        Profiles(History()).update(welcomed=True)
+        window = launch.start()
+        app, context = QApplication.instance(), window.context
+        while context.worker.busy:
+            time.sleep(0.001)
+            app.processEvents()
         timed("The Teach tab", lambda: window.show_tab("teach"))
         view = window.views["teach"]
         timed(
@@ -98,7 +97,7 @@ def main() -> None:
             timed(f"Export to {suffix}", lambda suffix=suffix: report.export(folder / f"report{suffix}"))
         timed("A CSV list of 20,000 items (target 2 s)", lambda: view.open_files(list(folder.glob("*.csv"))))
         assert len(view.editor.model.rows) == 20_000
-        context.close()
+        launch.stop(window)
 
 
 if __name__ == "__main__":

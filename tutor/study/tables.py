@@ -64,7 +64,7 @@ def read_tables(path: Path) -> list[Table]:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise TutorError(f"{path.name} cannot be opened: {error.strerror}.") from error
+        raise TutorError(f"{path} cannot be opened: {error.strerror}.") from error
     if len(data) > MAX_BYTES:
         raise _too_large()
     if data.startswith(b"PK\x03\x04"):
