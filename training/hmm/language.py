@@ -74,6 +74,13 @@ def _lexicon(boundaries: bool) -> Iterator[str]:
     yield str(after_silence)
 
 
+def _loop(boundaries: bool) -> Iterator[str]:
+    """Any phones in any order. Each is a word of its own here."""
+    yield from (f"0 1 {UNIT_IDS[phone]} {UNIT_IDS[phone]}" for phone in PHONES)
+    yield f"1 0 {UNIT_IDS[BOUNDARY] if boundaries else 0} 0"
+    yield "1"
+
+
 def _questions() -> Iterator[str]:
     yield from (_ids([phone]) for phone in PHONES)
     yield from (_ids(group) for group in (INITIALS, FINALS, STOPS, ASPIRATED, UNASPIRATED))
@@ -83,10 +90,12 @@ def _questions() -> Iterator[str]:
 
 
 def write_language(folder: Path, *, boundaries: bool) -> None:
-    """Write `topo`, `L.fst`, and for the tree `roots` and `questions`."""
+    """Write `topo`, the lexicons `L.fst` and `loop.fst`, and for the tree `roots` and `questions`."""
     write_lines(folder / "topo", _topology(boundaries))
     write_lines(folder / "L.txt", _lexicon(boundaries))
+    write_lines(folder / "loop.txt", _loop(boundaries))
     write_lines(folder / "questions", sorted(set(_questions())))
     roots = [f"not-shared not-split {UNIT_IDS[phone]}" for phone in PHONES]
     write_lines(folder / "roots", [*roots, f"shared split {UNIT_IDS[BOUNDARY]}"])
-    run(folder, "fstcompile L.txt | fstrmepsilon | fstarcsort --sort_type=olabel > L.fst")
+    for name in ("L", "loop"):
+        run(folder, f"fstcompile {name}.txt | fstrmepsilon | fstarcsort --sort_type=olabel > {name}.fst")

@@ -67,9 +67,11 @@ class Shards:
     def compile(self, tree: str, model: str) -> None:
         self.run(f"compile-train-graphs {tree} {model} L.fst ark:text.JOB ark:graphs.JOB")
 
-    def align(self, model: str, beam: int = 10) -> None:
+    def align(self, model: str, beam: int = 10, graphs: str = "ark:graphs.JOB") -> None:
+        """Leaves the alignments in `ali.JOB`, and each frame's log likelihood in `likes.JOB`."""
         options = f"{SCALES} --beam={beam} --retry-beam={8 * beam}"
-        self.run(f"gmm-align-compiled {options} {model} ark:graphs.JOB scp:feats.JOB ark:ali.JOB")
+        options += " --write-per-frame-acoustic-loglikes=ark,t:likes.JOB"
+        self.run(f"gmm-align-compiled {options} {model} {graphs} scp:feats.JOB ark:ali.JOB")
 
     def segments(self, model: str) -> dict[str, list[Segment]]:
         """The latest alignment, by the name of each utterance that has one."""

@@ -1,0 +1,79 @@
+"""Yuan and Liberman's tone GMMs as published: DCTs of the three Kaldi pitch features over whole syllables."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from sklearn.mixture import GaussianMixture
+
+from training.tone_data import Spoken
+from tutor.acoustics.filters import smooth
+from tutor.acoustics.mrcg import delta
+from tutor.acoustics.pitch import Pitch
+from tutor.acoustics.sound import Floats
+from tutor.scoring.logs import log_sum, normalised
+from tutor.scoring.tone_gmms import TONES, ToneEvidence, dct
+
+MONOTONE_COEFFICIENTS, MONOTONE_GAUSSIANS = 4, 50
+DITONE_COEFFICIENTS, DITONE_GAUSSIANS = 6, 10
+NORMALISING_FRAMES = 151
+MIN_EXAMPLES = 50
+
+
+def kaldi_features(pitch: Pitch) -> tuple[Floats, Floats, Floats]:
+    """Normalised log pitch, the voicing feature and delta log pitch (Ghahremani et al. 2014)."""
+    log_f0, n = np.log(pitch.f0_hz, dtype=float), np.abs(pitch.nccf).clip(max=1)
+    odds = -5.2 + 5.4 * np.exp(7.5 * (n - 1)) + 4.8 * n - 2 * np.exp(-10 * n) + 4.2 * np.exp(20 * (n - 1))
+    voicing = 1 / (1 + np.exp(-odds, dtype=float))
+    mean = smooth(voicing * log_f0, NORMALISING_FRAMES) / smooth(voicing, NORMALISING_FRAMES)
+    return 2 * (log_f0 - mean), 2 * ((1.0001 - pitch.nccf.clip(max=1)) ** 0.15 - 1), 10 * delta(log_f0, 5)
+
+
+def features(spoken: Spoken) -> tuple[Floats, Floats]:
+    """For each syllable, and each pair with no pause in it. A pair's duration is its second tone's."""
+    tracks, spans = kaldi_features(spoken.pitch), spoken.spans
+    seconds, second = (spans.end - spans.start) / 100, np.flatnonzero(spans.joined)
+    single = [dct(track, spans.start, spans.end, MONOTONE_COEFFICIENTS) for track in tracks]
+    paired = [dct(track, spans.start[second - 1], spans.end[second], DITONE_COEFFICIENTS) for track in tracks]
+    return np.column_stack([*single, seconds]), np.column_stack([*paired, seconds[second]])
+
+
+class PaperGmms:
+    def __init__(self, spoken: Sequence[Spoken]) -> None:
+        singles, pairs = defaultdict(list), defaultdict(list)
+        for each in spoken:
+            (single, paired), tones = features(each), each.tones
+            for tone, vector in zip(tones, single, strict=True):
+                singles[tone].append(vector)
+            for second, vector in zip(np.flatnonzero(each.spans.joined), paired, strict=True):
+                pairs[tones[second - 1], tones[second]].append(vector)
+        every = range(1, TONES + 1)
+        self.monotones = {
+            t: _fit(singles[t], MONOTONE_GAUSSIANS) for t in every if len(singles[t]) > MIN_EXAMPLES
+        }
+        # The paper leaves out two neutral tones in a row. After sandhi, two third tones are as rare.
+        self.ditones = {
+            (a, b): _fit(pairs[a, b], DITONE_GAUSSIANS)
+            for a in every
+            for b in every
+            if len(pairs[a, b]) > MIN_EXAMPLES
+        }
+
+    def evidence(self, spoken: Spoken) -> ToneEvidence:
+        """A ditone speaks for its second tone, as in the paper."""
+        single, paired = features(spoken)
+        monotones = np.full((len(single), TONES), -1e9)
+        for tone, model in self.monotones.items():
+            monotones[:, tone - 1] = model.score_samples(single)
+        monotones = normalised(monotones)
+        ditones = monotones.copy()
+        if len(paired):
+            likelihoods = np.full((len(paired), TONES, TONES), -1e9)
+            for (first, second), model in self.ditones.items():
+                likelihoods[:, first - 1, second - 1] = model.score_samples(paired)
+            ditones[spoken.spans.joined] = normalised(log_sum(likelihoods, 1))
+        return ToneEvidence(monotones, ditones)
+
+
+def _fit(vectors: Sequence[Floats], gaussians: int) -> GaussianMixture:
+    return GaussianMixture(gaussians, covariance_type="diag", tol=3e-3, random_state=0).fit(np.array(vectors))
