@@ -18,7 +18,7 @@ from training.corpus import Clip, clips
 from tutor.study.history import History
 from tutor.study.items import Drill, Item
 from tutor.study.profiles import Profiles
-from tutor.ui.launch import start
+from tutor.ui.launch import start, stop
 
 
 def shared_folder(description: str | None) -> Path:
@@ -58,7 +58,7 @@ def running() -> Iterator[Any]:
         settle(window)
         yield window
     finally:
-        window.context.close()
+        stop(window)
 
 
 def wait(seconds: float, until: Callable[[], object] | None = None) -> bool:

@@ -2,7 +2,7 @@
 
     python -m benchmarks.launch
 
-"Usable" is the first turn of the event loop after the first-run steps, or the first prompt, have been painted.
+The clock stops at the first turn of the event loop after the welcome, or the first prompt, is painted.
 """
 
 import statistics

@@ -16,7 +16,7 @@ from benchmarks.desk import desk, dev_drill, settle, shared_folder, wait
 from tutor.acoustics.sound import RATE
 from tutor.audio.voice_install import install_from
 from tutor.study.items import Drill
-from tutor.ui.launch import start
+from tutor.ui.launch import start, stop
 
 
 class Watch:
@@ -70,7 +70,7 @@ def main() -> None:
         step("changing to traditional", partial(context.update_learner, characters="traditional"))
         step("changing the theme", partial(context.update_learner, theme="dark"))
         step("adding a learner", partial(context.change_profiles, lambda profiles: profiles.add("Ola")))
-        context.close()
+        stop(window)
 
 
 if __name__ == "__main__":

@@ -72,6 +72,14 @@ def test_what_is_no_voice_starts_no_take(sound):
     assert endings(sound) == []
 
 
+def test_speech_that_was_under_way_at_a_reset_is_no_take():
+    endpointer = Endpointer(RATE)
+    endpointer.feed(np.concatenate([gap(1), voice(0.2)]))
+    endpointer.reset()
+    assert endpointer.feed(np.concatenate([voice(0.3), gap(0.05), voice(0.3), gap(0.5)])) is None
+    assert endpointer.feed(np.concatenate([voice(0.3), gap(0.5)])).final
+
+
 def test_a_take_that_never_pauses_is_ended():
     [(_, end_s, final), *_] = endings(*[voice(0.3), gap(0.05)] * 20)
     assert final

@@ -64,7 +64,7 @@ def test_a_broken_model_is_named_in_the_window(tmp_path, harm):
 import pathlib, time, numpy, tutor.resources
 tutor.resources.MODELS = pathlib.Path({str(models)!r})
 from tutor.acoustics.resynthesis import hum
-from tutor.ui.launch import start
+from tutor.ui.launch import start, stop
 from PySide6.QtWidgets import QApplication
 window = start()
 view = window.show_tab("practice")
@@ -74,7 +74,7 @@ for step in (lambda: None, lambda: view.score(hum(numpy.full(40, 200.0)), 16000)
         QApplication.processEvents()
         time.sleep(0.01)
 print(list(window.messages.cards), view.stage.verdict.tip.text(), sep="\\n")
-window.context.close()
+stop(window)
 """
     run = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
     assert [f"network.onnx is {harm}" in line for line in run.stdout.splitlines()] == [True, True]

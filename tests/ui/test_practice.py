@@ -91,7 +91,9 @@ def test_a_hum_is_drawn_live_and_not_praised(speak, view):
     view.stage.live.moved.connect(drawn.append)
     assessment = speak(hum(np.linspace(240, 120, 150)))
     assert not assessment.ok
-    assert view.stage.verdict.sentence.text() == assessment.text
+    assert (
+        f"{view.stage.verdict.sentence.text()} {view.stage.verdict.advice.text()}".strip() == assessment.text
+    )
     levels = np.array(drawn[-1])[np.isfinite(drawn[-1])]
     assert levels[0] > levels[-1]
 

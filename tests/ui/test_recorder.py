@@ -1,5 +1,6 @@
 """The recorder and the player against a real sound server, in health and in trouble."""
 
+import ctypes
 import time
 
 import numpy as np
@@ -80,6 +81,20 @@ def test_a_fault_is_named_and_recovered_from(microphone, context, takes, until, 
     microphone.say(VOICE)
     until(lambda: takes)
     assert voiced_s(*takes[0]) == pytest.approx(0.4, abs=0.06)
+
+
+def test_an_overflow_never_gives_a_take_with_a_hole(microphone, context, takes, until):
+    told = []
+    context.message.connect(lambda text, _: told.append(text))
+    microphone.say(np.tile(np.concatenate([VOICE, np.zeros(800)]), 5))
+    until(lambda: context.recorder.state == "hearing")
+    ctypes.PyDLL(None).usleep(1_000_000)  # Keeps the interpreter from the audio callback.
+    speaker = microphone.say([0.0] * 24000)
+    until(lambda: speaker.poll() is not None and context.recorder.state in ("ready", "listening"))
+    if takes:  # The server may hold the sound back for us.
+        assert voiced_s(*takes[0]) == pytest.approx(2.2, abs=0.06)
+    else:
+        assert "was lost" in told[0]
 
 
 def test_a_long_take_survives_the_server(microphone, context, until):

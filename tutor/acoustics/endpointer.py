@@ -21,6 +21,8 @@ _QUIETEST_VOICE_DB = -62.0
 _START_S, _START_VOICE_S = 0.09, 0.03
 _PERIODIC = 0.5
 _PREROLL_S = 0.5
+# After a reset it waits for quiet, so that the rest of a word or an echo is no take; but not for ever.
+_SETTLE_S, _LONGEST_SETTLING_S = 0.12, 1.5
 
 _ABOVE_FLOOR_DB = 8.0
 # Below the take's peak: what is surely speech, and what may be creak.
@@ -65,7 +67,7 @@ class Endpointer:
         """Forget the sound so far, but not the level of the room."""
         self._pending: Floats = np.zeros(0, np.float32)
         self._steps: deque[Floats] = deque()
-        self.speaking = self.paused = False
+        self.settled = self.speaking = self.paused = False
         self._loud_s = self._voiced_s = self._quiet_s = self._age_s = 0.0
         self._peak_db = _SILENCE_DB
 
@@ -101,6 +103,9 @@ class Endpointer:
         loud = level_db > max(floor_db + _START_DB, _QUIETEST_VOICE_DB)
         self._peak_db = max(self._peak_db, level_db)
         self._loud_s += STEP_S
+        if not self.settled:
+            self._settle(loud)
+            return
         if not self.speaking:
             self._await_voice(loud, loud and self._periodic(power))
             return
@@ -111,6 +116,13 @@ class Endpointer:
         else:
             self._quiet_s += STEP_S * (_CREAK_WEIGHT if young and audible and below_peak_db < _WEAK_DB else 1)
         self.paused = self._quiet_s >= (_YOUNG_WAIT_S if young else _WAIT_S)
+
+    def _settle(self, loud: bool) -> None:
+        if loud:
+            self._steps.clear()
+        self.settled = len(self._steps) * STEP_S >= _SETTLE_S or self._loud_s >= _LONGEST_SETTLING_S
+        if self.settled:
+            self._loud_s = 0.0
 
     def _await_voice(self, loud: bool, voiced: bool) -> None:
         if loud:

@@ -16,7 +16,8 @@ _OPENING_S = 4.0
 # Bluetooth headsets open with up to 2 s of zeros.
 _SILENT_S = 3.0
 # A stream can carry on with zeros from another source when its own is removed; a new one finds it again.
-_SILENT_REOPEN_S = 8.0
+# Seldom, since noise suppression also gives zeros, and reopening could swallow the start of a take.
+_SILENT_REOPEN_S = 30.0
 _BACKLOG_S = 10.0
 
 MISSING = "No microphone was found. Plug one in, or open a sound file instead."

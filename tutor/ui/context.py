@@ -122,5 +122,6 @@ class Context(QObject):
 
     def _apply_settings(self) -> None:
         theme.apply(self.learner.theme)
+        self.characters("马")  # A converter is slow to load: better now than in the middle of a drill.
         if self.recorder.device != self.learner.microphone:
             self.recorder.use(self.learner.microphone)

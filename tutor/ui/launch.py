@@ -26,7 +26,7 @@ def launch(path: Path | None) -> int:
     try:
         return QApplication.exec()
     finally:
-        window.context.close()
+        stop(window)
 
 
 def start(path: Path | None = None) -> "MainWindow":
@@ -58,12 +58,24 @@ def start(path: Path | None = None) -> "MainWindow":
     if path:
         window.open_paths([path])
     context.worker.run(_load_models)
-    context.worker.run_long(lambda report: _load_views(), lambda _: gc.freeze())
+    context.worker.run(_load_views, lambda _: gc.freeze())
     gc.freeze()
     collector = QTimer(window)
     collector.timeout.connect(_collect)
     collector.start(_COLLECT_EVERY_MS)
     return window
+
+
+def stop(window: "MainWindow") -> None:
+    """Finish saving, and destroy the widgets in order. Left to the interpreter's exit, that can crash."""
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    window.hide()
+    window.context.close()
+    for widget in (*window.views.values(), window):
+        widget.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def _load_models() -> None:

@@ -19,10 +19,10 @@ def choose_files(parent: QWidget) -> list[Path]:
     return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", "", kinds)[0]]
 
 
-def open_paths(context: Context, show_tab: ShowTab, paths: list[Path]) -> None:
+def open_paths(context: Context, show_tab: ShowTab, paths: list[Path], sound_tab: str) -> None:
     """Hand-ins are graded together. Of other files, only one can be practised at a time."""
     if paths[0].suffix.lower() in files.SUFFIXES:
-        show_tab("practice").score_file(paths[0])
+        show_tab(sound_tab).score_file(paths[0])
         if len(paths) > 1:
             context.tell(f"A prompt takes one sound at a time, so only {paths[0].name} was opened.")
         return

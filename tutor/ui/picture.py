@@ -39,16 +39,16 @@ def save_picture(samples: Floats, rate: int, assessment: Assessment, path: Path 
 
 
 def _page(samples: Floats, rate: int, assessment: Assessment) -> "QWidget":
-    from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication, QWidget
 
     from tutor.mandarin.parse import parse
     from tutor.ui.plots import SyllablePlots
     from tutor.ui.practice.verdict import Verdict
-    from tutor.ui.theme import MARGIN
+    from tutor.ui.theme import MARGIN, theme
     from tutor.ui.widgets import column, label
 
     page, results = QWidget(), assessment.syllables
+    page.setStyleSheet(theme.sheet)
     body = column(margin=MARGIN, on=page)
     weakest = sorted(range(len(results)), key=lambda i: (not results[i].said, results[i].score))
     prompt = parse(assessment.say)
@@ -62,9 +62,7 @@ def _page(samples: Floats, rate: int, assessment: Assessment) -> "QWidget":
             body.addWidget(plots := SyllablePlots())
             plots.setFixedHeight(_PLOTS_HEIGHT)
             plots.show_take(samples, rate, results[index])
-    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.resize(_WIDTH, body.totalHeightForWidth(_WIDTH))
-    page.show()
+    page.grab()  # The plots lay themselves out only after a first drawing.
     QApplication.processEvents()
-    page.hide()
     return page

@@ -1,6 +1,5 @@
 """Recording for the views: short takes that end by themselves, and long ones that the user ends."""
 
-import time
 from collections.abc import Callable
 from typing import Literal
 
@@ -17,8 +16,6 @@ OnTake = Callable[[Floats, int], object]
 """Gets the mono samples and their rate."""
 State = Literal["off", "opening", "ready", "listening", "hearing", "recording"]
 
-# The room and the sound card's buffers still hold the tutor's own playback for this long.
-_ECHO_S = 0.25
 _METER_RANGE_DB = 60
 _METER_DECAY = 0.04
 
@@ -44,7 +41,7 @@ class Recorder(QObject):
         self._on_pause: OnTake | None = None
         self._long: list[Floats] | None = None
         self._long_frames = 0
-        self._deaf_until = self._level = 0.0
+        self._level = 0.0
         self._announced: object = None
         self._timer = QTimer(self, interval=round(BLOCK_S * 1000), timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -61,7 +58,7 @@ class Recorder(QObject):
             return "opening"
         if self._long is not None:
             return "recording"
-        if not self._on_take or self._deaf:
+        if not self._on_take or self._player.playing or not self._endpointer.settled:
             return "ready"
         return "hearing" if self._endpointer.speaking else "listening"
 
@@ -144,14 +141,8 @@ class Recorder(QObject):
         self.level.emit(0.0)
         self._announce()
 
-    @property
-    def _deaf(self) -> bool:
-        return self._player.playing or time.monotonic() < self._deaf_until
-
     def _tick(self) -> None:
         samples, lost = self._microphone.read()
-        if self._player.playing:
-            self._deaf_until = time.monotonic() + _ECHO_S
         if lost or (self._microphone.problem and not self._microphone.flowing):
             self._after_gap()
         if len(samples):
@@ -180,7 +171,7 @@ class Recorder(QObject):
                 self._long_frames += len(samples)
             if self.elapsed_s >= MAX_DURATION_S:
                 self.finish()
-        elif self._deaf:
+        elif self._player.playing:
             self._endpointer.reset()
         elif ending := self._endpointer.feed(samples):
             if ending.final:
@@ -200,6 +191,8 @@ class Recorder(QObject):
         self.level.emit(self._level)
 
     def _announce(self) -> None:
-        if (now := (self.state, self.armed, self.problem, self.names)) != self._announced:
+        if (
+            now := (self.state, self.armed, self.problem, self.names, self._player.playing)
+        ) != self._announced:
             self._announced = now
             self.changed.emit()

@@ -80,6 +80,8 @@ class Theme(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.colours = LIGHT
+        self.sheet = ""
+        """The style sheet. Windows set it, since changing the application's takes four times as long."""
         self._appearance = ""
 
     @property
@@ -106,8 +108,8 @@ class Theme(QObject):
             self.colours = colours
             folder = ASSETS / "style"
             sheet = Template((folder / "app.qss").read_text(encoding="utf-8"))
+            self.sheet = sheet.substitute(asdict(colours), folder=folder.as_posix())
             app.setPalette(_palette(colours))
-            app.setStyleSheet(sheet.substitute(asdict(colours), folder=folder.as_posix()))
             self.changed.emit()
 
     def colour(self, name: str, alpha: float = 1.0) -> QColor:

@@ -76,6 +76,7 @@ class WelcomeView(QWidget):
             for parts in ((logo, label("Mandarin Tutor", "title")), (card,), (self.skip_all,))
         )
         column(STRETCH, *rows, STRETCH, gap=18, on=self)
+        self.setTabOrder(self.language, self.onward)
         context.recorder.changed.connect(self._show_microphone)
 
     def _add_steps(self) -> None:

@@ -117,7 +117,8 @@ def combo(name: str, choices: Mapping[str, str] | None = None) -> QComboBox:
     box = QComboBox()
     box.setAccessibleName(name)
     box.setItemDelegate(QStyledItemDelegate(box))  # The default one ignores the style sheet.
-    box.setMaxVisibleItems(16)
+    box.setMaxVisibleItems(14)
+    box.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
     box.setMinimumContentsLength(10)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     for value, text in (choices or {}).items():
@@ -161,6 +162,12 @@ class Button(QPushButton):
             self.clicked.connect(lambda: on_click())
         self.toggled.connect(self._tint)
         theme.changed.connect(self._tint)
+
+    def abbreviate(self, short: bool) -> None:
+        """Show the icon alone, where there is no room for the text."""
+        name = self.accessibleName()
+        self.relabel("" if short else name)
+        self.setAccessibleName(name)
 
     def relabel(self, text: str, icon: str | None = None) -> None:
         self._icon = self._icon if icon is None else icon
@@ -239,8 +246,9 @@ class Chip(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         colour = {None: "muted", True: "good", False: "bad"}[self.ok]
         with smooth_painter(self) as painter:
-            painter.setBrush(theme.colour(colour, 0.13))
-            painter.drawRoundedRect(self.rect(), 13, 13)
+            painter.setBrush(theme.colour("surface"))
+            painter.setPen(theme.colour(colour, 0.4))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 12.5, 12.5)
             painter.setPen(theme.colour(colour))
             painter.drawText(QRectF(11, 0, self.width(), 25), Qt.AlignmentFlag.AlignVCenter, self.text)
             if self.ok is not None:

@@ -45,6 +45,8 @@ class MainWindow(QMainWindow):
         self.welcome: WelcomeView | None = None
         self._microphone_problem = ""
         self._waiting_paths: list[Path] = []
+        self._dress()
+        context.theme.changed.connect(self._dress)
         self.setWindowTitle("Mandarin Tutor")
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         self.setAcceptDrops(True)
@@ -63,6 +65,13 @@ class MainWindow(QMainWindow):
         shortcut(self, "Ctrl+Q", self.close)
         shortcut(self, "Esc", self.messages.clear)
         self._greet()
+
+    def _dress(self) -> None:
+        """Views out of sight leave the window, and take on the new style when they are next shown."""
+        for view in self.views.values():
+            if view is not self._stack.currentWidget():
+                view.setParent(None)
+        self.setStyleSheet(self.context.theme.sheet)
 
     def _build_header(self) -> QFrame:
         self.tabs: dict[str, Button] = {}
@@ -98,7 +107,8 @@ class MainWindow(QMainWindow):
         if self._stack.currentWidget() is self.welcome and not grading:
             self._waiting_paths = paths
         else:
-            opening.open_paths(self.context, self.show_tab, paths)
+            reading = self._stack.currentWidget() is self.views.get("read")
+            opening.open_paths(self.context, self.show_tab, paths, "read" if reading else "practice")
 
     def _show(self, view: QWidget) -> None:
         if view is not self._stack.currentWidget():

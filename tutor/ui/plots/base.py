@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tutor.ui.theme import font, theme
@@ -23,6 +23,9 @@ def pen(colour: str, width: float = 1.0, *, alpha: float = 1.0, dashed: bool = F
         theme.colour(colour, alpha), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     )
     result.setCosmetic(True)
+    result.setWidthF(
+        width * QGuiApplication.primaryScreen().devicePixelRatio()
+    )  # Cosmetic widths are unscaled.
     return result
 
 

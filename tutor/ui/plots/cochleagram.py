@@ -88,7 +88,7 @@ class CochleagramPlot(Plot):
                 self._name_parts(painter, area, self.result)
             else:
                 painter.setPen(theme.colour("muted"))
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "A picture of your sound appears here.")
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Your sound appears here.")
 
     def _x(self, time_s: float) -> float:
         return float(self.getViewBox().mapViewToScene(QPointF((time_s - self._zero_s) * 1000, 0)).x())

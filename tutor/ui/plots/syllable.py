@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from tutor.acoustics.sound import Floats
+from tutor.mandarin.syllables import TWINS
 from tutor.scoring.assessment import SyllableResult
 from tutor.ui.plots.base import Legend, Mark
 from tutor.ui.plots.cochleagram import CochleagramPlot
@@ -34,8 +35,8 @@ class SyllablePlots(QWidget):
         self._vot_key, self._tone_key = Legend(), Legend()
         picture = _card("Cochleagram", "your sound, as the ear sorts it", _COCHLEAGRAM, self.cochleagram)
         tone = _card("Tone", "", _TONE, self.contour, self._tone_key)
-        aspiration = _card("Aspiration", "the wait from burst to voice", _VOT, self.vot, self._vot_key)
-        column(aspiration, (row((picture, 6), (tone, 5), gap=GAP), 1), on=self)
+        self._aspiration = _card("Aspiration", "the wait from burst to voice", _VOT, self.vot, self._vot_key)
+        column(self._aspiration, (row((picture, 6), (tone, 5), gap=GAP), 1), on=self)
 
     def show_target(
         self,
@@ -70,6 +71,7 @@ class SyllablePlots(QWidget):
         earlier: Sequence[SyllableResult],
         native: SyllableResult | None,
     ) -> None:
+        self._aspiration.setVisible(initial in TWINS)
         self.vot.show_vot(
             initial,
             result.initial.vot_ms if result else None,

@@ -14,13 +14,14 @@ _ATTENTION = {
     QEvent.Type.WindowDeactivate: False,
     QEvent.Type.WindowBlocked: False,
 }
-_TEXTS = {
-    "off": "Start listening",
-    "opening": "One moment…",
-    "ready": "Wait…",
-    "listening": "Listening…",
-    "hearing": "Hearing you…",
-    "recording": "Recording…",
+_LOOKS = {
+    "off": ("Start listening", "mic", "primary"),
+    "opening": ("One moment…", "mic", ""),
+    "problem": ("No sound", "warn", ""),
+    "ready": ("Playing…", "speaker", ""),
+    "listening": ("Listening…", "mic", "live"),
+    "hearing": ("Hearing you…", "wave", "live"),
+    "recording": ("Recording…", "mic", "live"),
 }
 
 
@@ -50,6 +51,11 @@ class ListeningButton(Button):
     def resume(self) -> None:
         if self._wanted and self._active and self.isVisible():
             self._listen()
+            self._unattended.start()
+
+    def stay_awake(self) -> None:
+        """The learner is still here."""
+        if self._unattended.isActive():
             self._unattended.start()
 
     def switch(self, on: bool | None = None) -> None:
@@ -89,20 +95,13 @@ class ListeningButton(Button):
         self.take.emit(samples, rate)
 
     def _show_state(self) -> None:
-        state, problem = self._recorder.state if self._recorder.armed else "off", self._recorder.problem
-        kind = (
-            "primary"
-            if state == "off"
-            else "live"
-            if state in ("listening", "hearing") and not problem
-            else ""
-        )
+        state: str = self._recorder.state
+        if not self._recorder.armed:
+            state = "off"
+        elif self._recorder.problem:
+            state = "problem"
+        elif state == "ready" and not self._player.playing:  # Only for a moment after each take.
+            state = "listening"
+        text, icon, kind = _LOOKS[state]
         restyle(self, "kind", kind)
-        text = (
-            "No sound"
-            if problem
-            else "Playing…"
-            if state == "ready" and self._player.playing
-            else _TEXTS[state]
-        )
-        self.relabel(text, "warn" if problem else "wave" if state == "hearing" else "mic")
+        self.relabel(text, icon)

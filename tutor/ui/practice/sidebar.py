@@ -10,6 +10,7 @@ from tutor.errors import TutorError
 from tutor.study.drills import contrasts
 from tutor.study.homework import Homework
 from tutor.study.items import Drill
+from tutor.study.schedule import TITLE
 from tutor.ui.context import Context
 from tutor.ui.practice.prompt import spelled
 from tutor.ui.practice.session import Session
@@ -98,9 +99,10 @@ class Sidebar(QFrame):
         self.setFixedWidth(256)
         self._offered: list[Work] = []
         self._opened: list[Work] = []
-        self._works: list[Work | None] = []
+        self._works: list[Work] = []
         self.drills = combo("Drill")
         self.drills.setFont(font(15, bold=True))
+        self.drills.view().setFont(font(14))
         self.drills.activated.connect(lambda row: self.work_chosen.emit(self._works[row]))
         self._hint = label("", "caption", wrap=True)
         self._hint.setContentsMargins(4, 0, 4, 0)
@@ -136,8 +138,7 @@ class Sidebar(QFrame):
         self._model.session = session
         self._model.endResetModel()
         self.refresh()
-        hints = {contrast.drill: contrast.hint for contrast in contrasts().values()}
-        self._hint.setText(next((hint for drill, hint in hints.items() if drill == session.drill), ""))
+        self._hint.setText(next((c.hint for c in contrasts().values() if c.drill == session.drill), ""))
         self._hint.setVisible(bool(self._hint.text()))
         self._list_drills()
 
@@ -156,15 +157,13 @@ class Sidebar(QFrame):
         if not any(_same(current, work) for work in (*self._offered, *built_in)):
             self._opened = [current, *(w for w in self._opened if _title(w) != _title(current))][:5]
         own = [*self._offered, *(w for w in self._opened if not any(_same(w, o) for o in self._offered))]
-        self._works = [*own, None, *built_in]
+        self._works = [*own, *built_in]
         self.drills.clear()
         for place, work in enumerate(self._works):
-            if work is None:
-                self.drills.insertSeparator(place)
-                continue
             self.drills.addItem(_title(work)[:80])
-            if isinstance(work, Homework):
-                self.drills.setItemIcon(place, theme.icon("teach", "muted"))
+            if place < len(own):
+                icon = "teach" if isinstance(work, Homework) else "clock" if work.title == TITLE else "file"
+                self.drills.setItemIcon(place, theme.icon(icon, "muted"))
             if _same(work, current):
                 self.drills.setCurrentIndex(place)
 

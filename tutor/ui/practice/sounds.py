@@ -64,7 +64,7 @@ class SoundBar(QWidget):
         self.overlay = Button(
             "Compare", kind="quiet", icon="chart", tip="Draw the native voice over yours (O)"
         )
-        self.get_voice = Button("Get a native voice", kind="quiet", icon="download")
+        self.get_voice = Button("Get a native voice", kind="quiet", icon="download", tip="Get a native voice")
         for switch in (self.slow, self.overlay):
             switch.setCheckable(True)
         self.overlay.setChecked(True)
@@ -89,6 +89,10 @@ class SoundBar(QWidget):
         self._take = take
         self.me.setEnabled(take is not None)
         self.corrected.setEnabled(bool(take and any(s.feedback for s in take.assessment.syllables)))
+
+    def abbreviate(self, short: bool) -> None:
+        for button in (self.slow, self.overlay, self.get_voice):
+            button.abbreviate(short)
 
     def stop(self) -> None:
         self._context.worker.cancel("practice sound")

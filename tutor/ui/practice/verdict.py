@@ -1,14 +1,13 @@
 """The verdict on a take: its score, its parts, one sentence of advice, and a tip."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from tutor.mandarin.syllables import NEUTRAL, written_final
 from tutor.scoring.assessment import Assessment
 from tutor.study.coaching import tip_for
 from tutor.ui.messages import announce
-from tutor.ui.plots import pen
 from tutor.ui.practice.tongue import TongueDiagrams
 from tutor.ui.theme import font, theme
 from tutor.ui.widgets import STRETCH, Card, Chip, Tint, column, label, row, smooth_painter
@@ -36,9 +35,9 @@ class _Ring(QWidget):
                 theme.icon(self._value, self._colour).paint(painter, 20, 20, 28, 28)
                 return
             for alpha, part in ((0.18, 100), (1.0, self._value)):
-                stroke = pen(self._colour, 6, alpha=alpha)
-                stroke.setCosmetic(False)
-                painter.setPen(stroke)
+                painter.setPen(
+                    QPen(theme.colour(self._colour, alpha), 6, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+                )
                 painter.drawArc(circle, 90 * 16, round(-part * 3.6 * 16))
             painter.setFont(font(21, bold=True))
             painter.drawText(circle, Qt.AlignmentFlag.AlignCenter, str(self._value))
@@ -50,11 +49,13 @@ class Verdict(Card):
         self.setAccessibleName("Verdict")
         self.setMinimumHeight(116)
         self._ring, self.tongue = _Ring(), TongueDiagrams()
-        self.sentence, self.tip = label("", "lead", wrap=True), label("", "muted", wrap=True)
+        self.sentence, self.advice = label("", "lead", wrap=True), label(wrap=True)
+        self.sentence.setFont(font(17, bold=True))
+        self.tip = label("", "muted", wrap=True)
         self.chips = (Chip(), Chip(), Chip())
         self._parts = QWidget()
         column(STRETCH, *self.chips, STRETCH, gap=4, on=self._parts)
-        words = column(STRETCH, self.sentence, self.tip, STRETCH, gap=3)
+        words = column(STRETCH, self.sentence, self.advice, self.tip, STRETCH, gap=2)
         self.body.addLayout(row(2, self._ring, self._parts, (words, 1), self.tongue, gap=16))
 
     def show_note(self, icon: str, tint: Tint, sentence: str, detail: str = "") -> None:
@@ -85,8 +86,10 @@ class Verdict(Card):
 
     def _show(self, tint: Tint, sentence: str, detail: str, places: tuple[str, ...]) -> None:
         self.set_tint(tint)
-        self.sentence.setText(sentence)
-        self.tip.setText(detail)
-        self.tip.setVisible(bool(detail))
+        what_happened, stop, what_to_do = sentence.partition(". ")
+        texts = (what_happened + stop.strip(), what_to_do, detail)
+        for words, text in zip((self.sentence, self.advice, self.tip), texts, strict=True):
+            words.setText(text)
+            words.setVisible(bool(text))
         self.tongue.show_places(places)
         announce(self, sentence)

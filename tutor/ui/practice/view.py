@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 import tutor
@@ -32,6 +32,7 @@ from tutor.ui.theme import MARGIN
 from tutor.ui.widgets import Button, column, label, row, scrolling, shortcut
 
 MOST_TYPED_SYLLABLES = 30
+_ROOMY_WIDTH = 1150
 _TYPED = "Your own words"
 
 
@@ -123,8 +124,8 @@ class PracticeView(QWidget):
             if turn == self._turn:
                 self.stage.show_take(take)
                 self.hands_free.after(take.assessment)
-                if take.assessment.status == "scored" and self._context.recorder.state != "hearing":
-                    self.stage.listening.resume()
+                if take.assessment.status == "scored":
+                    self.stage.listening.stay_awake()
 
         def failed(reason: str) -> None:
             if turn == self._turn:
@@ -184,6 +185,9 @@ class PracticeView(QWidget):
             action()
         else:
             event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.stage.sounds.abbreviate(self.width() < _ROOMY_WIDTH)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.sidebar.items.setFocus()

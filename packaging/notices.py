@@ -1,0 +1,60 @@
+"""The licences of all that a bundle holds, gathered from the installed libraries."""
+
+import re
+import sys
+import sysconfig
+from importlib.metadata import Distribution, distribution
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from tutor.audio.voice import CREDIT
+from tutor.resources import MODELS
+
+_LICENCE_FILE = re.compile(r"^(licen[cs]e|copying|notice|thirdpartynotices)(?!.*\.pyc?$)", re.IGNORECASE)
+# Qt's wheels carry no licence text. Debian keeps both; the LGPL is a set of additions to the GPL.
+_LGPL_TEXTS = [Path("/usr/share/common-licenses", name) for name in ("LGPL-3", "GPL-3")]
+_QT = """Qt and PySide6 are used, unchanged, under the GNU Lesser General Public License, version 3
+(https://www.gnu.org/licenses/lgpl-3.0.txt). They are separate files in the bundle's PySide6 folder, which you
+may replace. Their source, with that of the third-party code inside them, is at https://download.qt.io."""
+_READINGS = """The readings of characters and words come from CC-CEDICT (https://cc-cedict.org; CC BY-SA)
+and the Unihan database (Unicode License), by way of pypinyin-dict."""
+_PYTHON = """Python comes with OpenSSL (Apache-2.0), SQLite (public domain), libffi (MIT),
+bzip2 (bzip2 licence), xz (0BSD) and libuuid (BSD-3-Clause)."""
+
+
+def notices(*, with_voice: bool) -> str:
+    python = [Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)]
+    sections = {
+        f"{library.name} {library.version}": _licence(library)
+        for library in _needed("mandarin-tutor").values()
+    }
+    sections["The models"] = "They are under CC BY-SA 4.0.\n\n" + _texts(sorted(MODELS.glob("*.md")))
+    if with_voice:
+        sections["The reference voice"] = CREDIT
+    sections |= {
+        "The dictionary": _READINGS,
+        "Python": f"{_PYTHON}\n\n{_texts(python)}",
+        "Qt": f"{_QT}\n\n{_texts(_LGPL_TEXTS)}",
+    }
+    return "\n\n".join(f"{title}\n{'=' * len(title)}\n\n{text.strip()}\n" for title, text in sections.items())
+
+
+def _needed(name: str) -> dict[str, Distribution]:
+    """A distribution and all that it needs at run time."""
+    library = distribution(name)
+    found = {library.name: library}
+    for requirement in map(Requirement, library.requires or ()):
+        if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
+            found |= _needed(requirement.name)
+    return found
+
+
+def _licence(library: Distribution) -> str:
+    stated = library.metadata.get("License-Expression") or library.metadata.get("License") or ""
+    paths = [Path(str(file.locate())) for file in library.files or () if _LICENCE_FILE.match(file.name)]
+    return f"{stated}\n\n{_texts(paths)}"
+
+
+def _texts(paths: list[Path]) -> str:
+    return "\n\n".join(path.read_text(encoding="utf-8", errors="replace") for path in paths if path.is_file())
