@@ -70,7 +70,7 @@ def with_voice_bar(utterance: Utterance, f0_hz: float, rng: Generator) -> Uttera
         samples = splice(samples, voicing - cut, voicing)
         utterance = utterance.changed(samples, lambda at: at - cut if at >= voicing else at)
         label, voicing = utterance.labels[0], voicing - cut
-    start = burst - int(rng.uniform(35, 220) * MS)
+    start = burst - int(rng.uniform(45, 220) * MS)
     end = voicing + 8 * MS if continuous else burst - int(rng.uniform(-3, 20) * MS)
     pitch = f0_hz * np.linspace(rng.uniform(0.65, 1.05), rng.uniform(0.65, 1), (end - start) // FRAME + 4)
     bar = hum(pitch * (1 + rng.normal(0, 0.008, len(pitch))), rolloff=rng.uniform(0.5, 3))
@@ -99,23 +99,53 @@ def with_other_balance(utterance: Utterance, rng: Generator) -> Utterance:
         if label.initial and label.initial not in "mnlr" and label.middle - max(label.start, 0) > 15 * MS:
             start = max(label.start, 0)
             ramp = np.arange(label.middle - start)
-            peak = 10 ** (rng.uniform(-9, 7) / 20)
+            peak = 10 ** (rng.uniform(-13, 9) / 20)
             curve = np.interp(ramp, [0, 4 * MS, len(ramp) - 6 * MS, len(ramp)], [1, peak, peak, 1])
             gain[start : label.middle] = curve[: len(gain[start : label.middle])]
     return replace(utterance, samples=utterance.samples * gain)
 
 
+def with_voice_carried_over(utterance: Utterance, f0_hz: float, rng: Generator) -> Utterance:
+    """A stop cut out of a sentence: the vowel before it dies away in its closure. That is not pre-voicing."""
+    burst, voicing = utterance.labels[0].marks
+    length = int(rng.uniform(30, 65) * MS)
+    samples, pitch = utterance.samples.copy(), np.full(10, f0_hz * rng.uniform(0.65, 1.05))
+    bar = band_pass(hum(pitch, rolloff=rng.uniform(1, 3)), 0, rng.uniform(1.1, 2) * max(f0_hz, 130))[FRAME:][
+        :length
+    ]
+    bar *= samples[voicing : voicing + 100 * MS].std() / bar.std() * 10 ** (-rng.uniform(8, 26) / 20)
+    samples[burst - length : burst] += bar * 10 ** (np.linspace(0, -rng.uniform(3, 16), length) / 20)
+    return replace(utterance, samples=samples)
+
+
+def with_shorter_onset(utterance: Utterance, rng: Generator) -> Utterance:
+    """A first m, n, l or r that starts late and at once, or a fricative with part of its middle gone."""
+    label = utterance.labels[0]
+    length = label.middle - label.start
+    if label.initial in ("m", "n", "l", "r"):
+        start = label.middle - min(length, int(rng.uniform(25, 80) * MS))
+        gain = np.interp(
+            np.arange(len(utterance.samples)), [start, start + rng.uniform(0.1, 12) * MS], [0, 1]
+        )
+        return _relabel(replace(utterance, samples=utterance.samples * gain), 0, replace(label, start=start))
+    cut = int(max(0, length - 110 * MS) * rng.uniform(0.3, 1))
+    start = label.start + (length - cut) * 2 // 3
+    return utterance.changed(
+        splice(utterance.samples, start, start + cut), lambda at: at - cut * (at > start)
+    )
+
+
 def pop(samples: Floats, label: Label, rng: Generator) -> None:
     """Add the thump of a puff of air on a close microphone."""
-    burst, voicing = label.marks
+    burst, voicing = label.marks or (label.start, label.middle)
     length = min(int(max(voicing - burst, 20 * MS) * rng.uniform(0.6, 1.4)), len(samples) - burst)
     if burst >= 0 and length > 10 * MS:
-        thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 220), order=2)
+        thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 300), order=2)
         thump *= np.interp(np.arange(length), [0, rng.uniform(2, 9) * MS, length], [0, 1, 0])
         vowel = samples[max(burst, voicing) :][: 100 * MS]
         if len(vowel):
             samples[burst : burst + length] += (
-                thump / thump.std() * vowel.std() * 10 ** (rng.uniform(-14, 7) / 20)
+                thump / thump.std() * vowel.std() * 10 ** (rng.uniform(-14, 11) / 20)
             )
 
 

@@ -24,17 +24,20 @@ ATTEMPTS = 4
 FRAMES = 160
 LENGTH = FRAMES * FRAME
 MIX = {
-    "syllables": 0.31,
-    "words": 0.08,
-    "syllable of a word": 0.06,
+    "syllables": 0.24,
+    "words": 0.06,
+    "syllable of a word": 0.04,
     "sentences": 0.30,
-    "syllable of a sentence": 0.15,
-    "word of a sentence": 0.03,
-    "vot": 0.012,
-    "foreign": 0.018,
-    "non-speech": 0.04,
+    "syllable of a sentence": 0.21,
+    "word of a sentence": 0.07,
+    "vot": 0.01,
+    "foreign": 0.015,
+    "non-speech": 0.055,
 }
 """Only four voices say syllables on their own, so many more are cut out of the 272 who read sentences."""
+
+MILD_SHIFT = 2.5
+CONTINUANTS = ("f", "h", "s", "sh", "x", "m", "n", "l", "r")
 
 Example = dict[str, Any]
 
@@ -44,15 +47,7 @@ class Examples:
 
     def __init__(self, utterances: list[Utterance], surroundings: Surroundings, seed: int) -> None:
         self.surroundings, self.seed = surroundings, seed
-        self.pools = {}
-        for folder in {u.folder for u in utterances}:
-            places = [(u, i) for u in utterances if u.folder == folder for i in range(len(u.labels))]
-            sounds = Counter((u.labels[i].initial, u.labels[i].final) for u, i in places)
-            voices = Counter(u.speaker for u, _ in places)
-            # Rare syllables, and voices that say little, come up more often than they occur.
-            weights = [(sounds[u.labels[i].initial, u.labels[i].final] + 10) ** -0.6 for u, i in places]
-            weights = np.array(weights) * [(voices[u.speaker] + 50) ** -0.4 for u, _ in places]
-            self.pools[folder] = places, np.cumsum(weights) / weights.sum()
+        self.pools = {kind: _pool(utterances, kind) for kind in MIX if kind != "non-speech"}
 
     def __getitem__(self, index: int) -> Example:
         rng = np.random.default_rng([self.seed, index])
@@ -68,17 +63,17 @@ class Examples:
             sound = self.surroundings.non_speech(LENGTH, rng)
             utterance = Utterance("noise", "", sound, np.zeros(0), (), 180 * 2 ** rng.normal(0, 0.4))
         else:
-            utterance = _placed(_other_voice(self._edited(kind, rng), rng), rng)
+            utterance = _placed(self._edited(kind, rng), rng)
         samples = utterance.samples.astype(np.float32) + rng.standard_normal(LENGTH, np.float32) * 1e-5
         for label in utterance.labels:
-            if label.marks and rng.random() < (0.15 if label.initial in ASPIRATED else 0.03):
+            if label.initial and rng.random() < (0.17 if label.initial in (*ASPIRATED, "h", "f") else 0.04):
                 consonant_edits.pop(samples, label, rng)
-        start = utterance.labels[0].start if utterance.labels else 0
-        samples = self.surroundings.spoil(samples, speech_power(frame_power(samples)), start, rng)
+        speech = (utterance.labels[0].start, utterance.labels[-1].end) if utterance.labels else (0, LENGTH)
+        samples = self.surroundings.spoil(samples, speech_power(frame_power(samples)), speech, rng)
         return _example(utterance, samples, rng if rng.random() < 0.1 else None)
 
     def _edited(self, kind: str, rng: Generator) -> Utterance:
-        places, cumulative = self.pools[kind.split()[-1] + "s" if " of " in kind else kind]
+        places, cumulative = self.pools[kind]
         utterance, index = places[min(cumulative.searchsorted(rng.random()), len(places) - 1)]
         utterance = replace(utterance, samples=utterance.samples.astype(np.float32))
         if kind == "sentences":
@@ -87,9 +82,49 @@ class Examples:
             utterance = _cut(utterance, start, start + FRAMES)
         elif " of " in kind:
             utterance = _alone(utterance, index, 2 if kind.startswith("word") else 1, rng)
+        shift, speed = _other_voice(utterance.mid_f0_hz, rng)
         if kind not in ("vot", "foreign"):
-            utterance = _other_pitch(utterance, kind, rng)
-        return _other_consonants(utterance, kind, rng)
+            utterance = _other_pitch(utterance, kind, shift, speed, rng)
+            if kind != "sentences" and utterance.labels[-1].tones == (3,) and rng.random() < 0.25:
+                utterance = tone_edits.with_glottal_break(utterance, rng)
+            if rng.random() < (0.2 if kind == "sentences" else 0.4):
+                utterance = tone_edits.with_other_loudness(utterance, rng)
+        # The voice is changed first, so that an edited VOT is judged by the length that is finally heard.
+        return _other_consonants(_played(utterance, speed), kind, rng)
+
+
+def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance, int]], Floats]:
+    """The syllables that one kind of example is built around, and their cumulative chances."""
+    folder = kind.split()[-1] + "s" if " of " in kind else kind
+    places = [(u, i) for u in utterances if u.folder == folder for i in range(len(u.labels))]
+    sounds = Counter((u.labels[i].initial, u.labels[i].final) for u, i in places)
+    voices = Counter(u.speaker for u, _ in places)
+
+    def weight(utterance: Utterance, index: int) -> float:
+        """Rare syllables, and voices that say little, come up more often than they occur."""
+        label = utterance.labels[index]
+        chance = (sounds[label.initial, label.final] + 10) ** -0.6 * (voices[utterance.speaker] + 50) ** -0.4
+        if kind == "word of a sentence":  # The end of a phrase is nearest to a word on its own.
+            return (
+                chance * (1 + 12 * _after_pause(utterance, index + 2)) * (index + 1 < len(utterance.labels))
+            )
+        if kind == "syllable of a sentence":
+            return chance * (0.15 + _has_own_onset(utterance, index) + 2 * _after_pause(utterance, index))
+        return chance
+
+    weights = np.array([weight(*place) for place in places])
+    return places, np.cumsum(weights) / weights.sum()
+
+
+def _after_pause(utterance: Utterance, index: int) -> bool:
+    labels = utterance.labels
+    return not 0 < index < len(labels) or labels[index].start - labels[index - 1].end > 100 * MS
+
+
+def _has_own_onset(utterance: Utterance, index: int) -> bool:
+    """A vowel, or a stop that lost its closure, runs on from the sound before and cannot be cut from it."""
+    label = utterance.labels[index]
+    return bool(label.marks or label.initial in CONTINUANTS or _after_pause(utterance, index))
 
 
 def unedited(utterance: Utterance) -> Example:
@@ -113,6 +148,10 @@ def _cut(utterance: Utterance, first: int, last: int) -> Utterance:
     """These frames, with the labels that touch them."""
     start, end = first * FRAME, last * FRAME
     labels = tuple(label for label in utterance.labels if label.end > start and label.start < end)
+    if labels and (last_label := labels[-1]).end > end:
+        known = last_label.middle + 60 * MS < end
+        onset = {} if known else {"initial": None, "marks": None, "middle": min(last_label.middle, end)}
+        labels = (*labels[:-1], replace(last_label, end=end, final=None, tones=(), **onset))
     part = replace(utterance, f0_hz=utterance.f0_hz[first:last], labels=labels)
     return part.changed(utterance.samples[start:end], lambda at: at - start)
 
@@ -123,47 +162,44 @@ def _alone(utterance: Utterance, index: int, count: int, rng: Generator) -> Utte
     first = labels[0]
     if first.marks:
         labels[0] = first = replace(first, start=max(first.start, first.marks.burst - 20 * MS))
-    # A vowel or a sonorant runs on from the sound before, so cutting it out gives no true onset.
-    if index > 0 and not first.marks and first.initial not in ("f", "h", "s", "sh", "x", "m", "n", "l"):
+    if not _has_own_onset(utterance, index):
         labels[0] = first = replace(first, initial=None)
-    # Out of context, only the first tone of a careful word is still what its label says.
     if count == 1 and (utterance.folder == "sentences" or first.tones == (NEUTRAL,)):
-        labels[0] = replace(first, tones=())
+        labels[0] = replace(first, tones=first.tones if tone_edits.stands_alone(utterance, first) else ())
     start, end = first.start, labels[-1].end
-    opened = first.marks.burst - 3 * MS if first.marks else start + int(rng.uniform(5, 30) * MS)
+    opened = first.marks.burst - 3 * MS if first.marks else start + int(rng.uniform(1, 25) * MS)
+    if (
+        first.marks and rng.random() < 0.15
+    ):  # With some of its closure, which may still hold the last vowel's voice.
+        opened -= int(rng.uniform(20, 50) * MS)
     knots = [
         min(start, opened - 5 * MS),
         opened,
         max(opened + 1, end - rng.uniform(15, 60) * MS),
         end + 10 * MS,
     ]
-    part = _cut(replace(utterance, labels=tuple(labels)), max(0, start // FRAME - 3), end // FRAME + 3)
-    time = np.arange(len(part.samples)) + max(0, start // FRAME - 3) * FRAME
+    part = _cut(replace(utterance, labels=tuple(labels)), max(0, start // FRAME - 5), end // FRAME + 3)
+    time = np.arange(len(part.samples)) + max(0, start // FRAME - 5) * FRAME
     return replace(part, samples=(part.samples * np.interp(time, knots, [0, 1, 1, 0])).astype(np.float32))
 
 
-def _other_pitch(utterance: Utterance, kind: str, rng: Generator) -> Utterance:
+def _other_pitch(utterance: Utterance, kind: str, shift: float, speed: float, rng: Generator) -> Utterance:
     if not np.isfinite(utterance.mid_f0_hz) or not utterance.labels:
         return utterance
-    shift = rng.normal(0, 2.5)
-    if rng.random() < 0.2:  # From the deepest men to children.
-        shift = np.clip(
-            12 * np.log2(np.exp(rng.uniform(np.log(70), np.log(400))) / utterance.mid_f0_hz), -8, 11
-        )
     single = kind.startswith("syllable")
-    if single and tone_edits.can_redraw(utterance) and rng.random() < (0.75 if "sentence" in kind else 0.35):
-        tone = int(rng.choice([1, 2, 3, 4, tone_edits.NO_TONE], p=[0.19, 0.22, 0.3, 0.22, 0.07]))
+    if single and tone_edits.can_redraw(utterance) and rng.random() < (0.7 if "sentence" in kind else 0.4):
+        tone = int(rng.choice([1, 2, 3, 4, tone_edits.NO_TONE], p=[0.2, 0.21, 0.33, 0.21, 0.05]))
         label = utterance.labels[0]
         own_s = (label.end - label.middle) / FRAME / 100
-        length_s = np.exp(rng.uniform(np.log(0.3 if tone == tone_edits.NO_TONE else 0.16), np.log(0.85)))
+        length_s = np.exp(rng.uniform(np.log(0.3 if tone == tone_edits.NO_TONE else 0.14), np.log(0.85)))
         return tone_edits.with_tone(
-            utterance, tone, float(np.clip(length_s, 0.4 * own_s, 2.8 * own_s)), shift, rng
+            utterance, tone, float(np.clip(length_s, 0.4 * own_s, 2.8 * own_s)) * speed**0.5, shift, rng
         )
-    if rng.random() < (0.15 if kind == "sentences" else 0.3):
+    if abs(shift) > MILD_SHIFT or rng.random() < (0.1 if kind == "sentences" else 0.3):
         stretch = np.exp(rng.uniform(-0.1, 0.55) if "sentence" in kind else rng.uniform(-0.75, 0.4))
-        utterance = tone_edits.with_own_tone(utterance, stretch, shift, rng)
+        utterance = tone_edits.with_own_tone(utterance, stretch * speed, shift, rng)
     if kind == "syllables" and utterance.labels[0].tones == (3,) and rng.random() < 0.25:
-        utterance = tone_edits.without_rise(utterance, rng)
+        return tone_edits.without_rise(utterance, rng)
     return utterance
 
 
@@ -177,18 +213,42 @@ def _other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Uttera
         if editable(label) and rng.random() < chance:
             utterance = consonant_edits.with_other_vot(utterance, index, rng)
     if kind != "sentences" and editable(first := utterance.labels[0]) and first.initial in UNASPIRATED:
-        chance = 0.25 if first.initial in STOPS else 0.07
+        chance = 0.3 if first.initial in STOPS else 0.07
         if rng.random() < chance and np.isfinite(utterance.mid_f0_hz):
             padded = utterance.changed(np.pad(utterance.samples, (250 * MS, 0)), lambda at: at + 250 * MS)
-            return consonant_edits.with_voice_bar(padded, utterance.mid_f0_hz, rng)
+            edit = (
+                consonant_edits.with_voice_bar
+                if rng.random() < 0.8
+                else consonant_edits.with_voice_carried_over
+            )
+            return edit(padded, utterance.mid_f0_hz, rng)
+    if kind != "sentences" and first.initial in CONTINUANTS and rng.random() < 0.3:
+        utterance = consonant_edits.with_shorter_onset(utterance, rng)
     return consonant_edits.with_other_balance(utterance, rng) if rng.random() < 0.5 else utterance
 
 
-def _other_voice(utterance: Utterance, rng: Generator) -> Utterance:
-    """A shorter or longer vocal tract, by playing it faster or slower."""
-    if rng.random() < 0.15:
-        return utterance
-    speed = float(np.exp(rng.uniform(0.1, 0.3) if rng.random() < 0.12 else rng.uniform(-0.16, 0.16)))
+def _other_voice(mid_f0_hz: float, rng: Generator) -> tuple[float, float]:
+    """Semitones to move the pitch by, and then a speed to play it at, which also scales the vocal tract.
+
+    Nine in ten of the readers are men, so many are made into women and children.
+    """
+    choice, is_low = rng.random(), mid_f0_hz < 170
+    if choice < 0.08:  # A child.
+        f0_hz, speed = rng.uniform(270, 430), rng.uniform(1.22, 1.42) if is_low else rng.uniform(1.08, 1.28)
+    elif choice < 0.13:  # The deepest of men.
+        f0_hz, speed = rng.uniform(65, 90), rng.uniform(0.85, 1) if is_low else rng.uniform(0.78, 0.9)
+    elif choice < 0.33 and is_low:
+        f0_hz, speed = rng.uniform(180, 310), rng.uniform(1.08, 1.27)
+    elif choice < 0.22:
+        f0_hz, speed = rng.uniform(95, 160), rng.uniform(0.8, 0.94)
+    else:
+        return rng.uniform(-MILD_SHIFT, MILD_SHIFT), 1.0 if rng.random() < 0.2 else float(
+            np.exp(rng.uniform(-0.14, 0.16))
+        )
+    return float(np.nan_to_num(12 * np.log2(f0_hz / speed / mid_f0_hz))), speed
+
+
+def _played(utterance: Utterance, speed: float) -> Utterance:
     samples = soxr.resample(utterance.samples.astype(np.float32), speed, 1)
     return replace(utterance.changed(samples, lambda at: at / speed), mid_f0_hz=utterance.mid_f0_hz * speed)
 
@@ -202,5 +262,8 @@ def _placed(utterance: Utterance, rng: Generator) -> Utterance:
             end = min(len(utterance.samples), start + LENGTH // 2)
         room = max(LENGTH - (end - start) - 60 * MS, 1)
         offset = 30 * MS + int(room * rng.beta(0.7, 0.7)) - start
-    samples = np.pad(utterance.samples[max(0, -offset) :], (max(0, offset), LENGTH))[:LENGTH]
+    level = (
+        rng.normal(0, 0.03) * utterance.samples.std() * 5 * (rng.random() < 0.08)
+    )  # An offset, which clicks.
+    samples = np.pad(level + utterance.samples[max(0, -offset) :], (max(0, offset), LENGTH))[:LENGTH]
     return utterance.changed(samples, lambda at: at + offset)

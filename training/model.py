@@ -48,7 +48,7 @@ class Block(nn.Module):
             nn.LayerNorm(WIDTH),
             nn.Linear(WIDTH, 2 * WIDTH),
             nn.SiLU(),
-            nn.Dropout(0.1),
+            nn.Dropout(0.15),
             nn.Linear(2 * WIDTH, WIDTH),
         )
         self.skip = nn.Dropout1d(skip_chance)
@@ -73,15 +73,16 @@ class Network(nn.Module):
             Residual(_plane_layer(96, 96)),
         )
         self.register_buffer("places", torch.linspace(0, torch.pi, CHANNELS), persistent=False)
+        self.forget = nn.Dropout(0.15)
         self.from_planes = nn.Linear(96 * CHANNELS // 8, WIDTH)
         self.from_pitch = nn.Sequential(
             _line_layer(9, 64, 5), _line_layer(64, 64, 5, 2), nn.Conv2d(64, WIDTH, (1, 4), (1, 2), (0, 1))
         )
-        self.early = nn.Sequential(*(Block(0.02 * i) for i in range(BLOCKS // 2)))
+        self.early = nn.Sequential(*(Block(0.04 * i) for i in range(BLOCKS // 2)))
         self.before_recurrence = nn.LayerNorm(WIDTH)
         self.recurrence = nn.GRU(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
         self.late = nn.Sequential(
-            *(Block(0.1) for _ in range(BLOCKS // 2)), nn.LayerNorm(WIDTH), nn.Dropout(0.1)
+            *(Block(0.2) for _ in range(BLOCKS // 2)), nn.LayerNorm(WIDTH), nn.Dropout(0.1)
         )
         self.heads = nn.Linear(WIDTH, 2 * sum(HEADS.values()))
         self.context = nn.Linear(WIDTH, 2 * STEPS_PER_FRAME * 16)
@@ -105,9 +106,8 @@ class Network(nn.Module):
             planes = self._resolutions(steps, power)
             melody = self._melody(pitch, speaker, power)
         layout = torch.channels_last if self.training else torch.contiguous_format
-        x = self.from_planes(
-            self.planes(planes.contiguous(memory_format=layout)).permute(0, 2, 3, 1).flatten(2)
-        )
+        x = self.planes(planes.contiguous(memory_format=layout)).permute(0, 2, 3, 1).flatten(2)
+        x = self.from_planes(self.forget(x))
         x = self.early(x + self.from_pitch(melody)[:, :, 0].transpose(1, 2))
         with torch.autocast(levels_db.device.type, enabled=False):
             x = x + self.recurrence(self.before_recurrence(x.float()))[0]

@@ -10,9 +10,11 @@ from training.utterances import Utterance
 from training.vot_marks import MS
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.filters import smooth
+from tutor.acoustics.pitch import track_pitch
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring import norms
 from tutor.scoring.contour import on_scale, voiced_line
+from tutor.scoring.voiced import voiced_parts
 
 BAND_PERCENTILES = (10, 50, 90)
 VOT_PERCENTILES = {False: (8, 97), True: (20, 97)}
@@ -58,10 +60,9 @@ def _tone_bands(utterances: list[Utterance]) -> dict[str, list[list[float]]]:
                 ("words", 1, (5,)): "5high" if 3 in utterance.labels[0].tones else "5low",
             }.get((utterance.folder, index, label.tones))
             if shape and shape != "5":
-                power = frame_power(
-                    utterance.samples[label.middle // FRAME * FRAME : label.end].astype(np.float32)
-                )
-                line = voiced_line(utterance.f0_hz[label.middle // FRAME :][: len(power)], power)
+                samples = utterance.samples.astype(np.float32)
+                final = np.array([[label.middle // FRAME], [label.end // FRAME]])
+                line = voiced_line(voiced_parts(track_pitch(samples), frame_power(samples), *final), 0)
                 lines[shape].append(on_scale(line, utterance.mid_f0_hz))
     bands = {}
     for shape in sorted(lines):

@@ -38,6 +38,13 @@ def _coloured(samples: Floats, spread_db: float, rng: Generator) -> Floats:
     return np.fft.irfft(np.fft.rfft(samples, size) * colouring(size, spread_db, rng))[: len(samples)]
 
 
+def _gate(length: int, start: float, end: float, rng: Generator) -> Floats:
+    fade = rng.uniform(0, 1) ** 2 * 60 * MS + 1
+    return np.interp(np.arange(length), [start - fade, start, end, end + fade], [0, 1, 1, 0]).astype(
+        np.float32
+    )
+
+
 def click(rng: Generator) -> Floats:
     """A key, a mouse button or a lip smack, with a peak of one."""
     length = 40 * MS
@@ -77,36 +84,51 @@ class Surroundings:
             noise = source.take(np.arange(start, start + int(length * speed) + 8), mode="wrap")
             return _unit(_coloured(soxr.resample(noise, speed, 1, "QQ")[:length], 5, rng))
         size = fft_size(length)
-        tilt = (np.fft.rfftfreq(size, 1 / RATE).clip(min=40) / 1000) ** -rng.uniform(0, 1.2)
+        tilt = (np.fft.rfftfreq(size, 1 / RATE).clip(min=40) / 1000) ** -rng.uniform(0, 1.7)
         spectrum = rng.standard_normal(2 * len(tilt), np.float32).view(np.complex64)
         return _unit(np.fft.irfft(spectrum * tilt.astype(np.float32) * colouring(size, 5, rng))[:length])
 
     def non_speech(self, length: int, rng: Generator) -> Floats:
         """Something loud that is not a syllable."""
         sound, choice = np.zeros(length, np.float32), rng.random()
-        if choice < 0.6:
+        if choice < 0.38:
             source = self.events[rng.integers(len(self.events))]
             loud = np.flatnonzero(np.abs(source) > 0.3 * np.abs(source).max())
             start = max(0, int(rng.choice(loud)) - int(rng.integers(1000, 10000)))
-            event = soxr.resample(source[start:][: 2 * length], np.exp(rng.uniform(-0.5, 0.45)), 1, "LQ")[
+            event = soxr.resample(source[start:][: 2 * length], np.exp(rng.uniform(-0.3, 0.4)), 1, "LQ")[
                 :length
             ]
             sound[: len(event)] = event[::-1] if rng.random() < 0.2 else event
-        elif choice < 0.72:  # A beep, a whistle or a squeak.
+        elif choice < 0.5:  # A sneeze, a cough or a bark: a rough burst of sound through some resonances.
+            frames = int(rng.integers(10, 60))
+            pitch = rng.uniform(300, 800) * np.exp(
+                rng.normal(0, 0.04, frames).cumsum() + rng.normal(0, 0.06, frames)
+            )
+            cry = _unit(hum(pitch, rolloff=rng.uniform(0, 1))) * rng.uniform(0, 1.5) + rng.standard_normal(
+                frames * 160
+            )
+            peak = rng.uniform(0.02, 0.5)
+            cry = (
+                _coloured(cry, 11, rng) * np.interp(np.linspace(0, 1, len(cry)), [0, peak, 1], [0, 1, 0]) ** 2
+            )
+            sound[rng.integers(length - len(cry)) :][: len(cry)] = cry
+        elif choice < 0.57:  # A beep, a whistle or a squeak.
             frames = int(rng.integers(10, 100))
             pitch = np.exp(np.interp(np.arange(frames), [0, frames / 2, frames], rng.normal(0, 0.15, 3)))
             beep = hum(pitch * rng.uniform(480, 950), rolloff=rng.uniform(0, 4))
             sound[rng.integers(length - len(beep)) :][: len(beep)] = beep
-        elif choice < 0.88:
+        elif choice < 0.75:
             for _ in range(rng.integers(1, 6)):
                 event = click(rng) if rng.random() < 0.6 else inhalation(rng) / 5
                 sound[rng.integers(length - len(event)) :][: len(event)] += event * rng.uniform(0.2, 1)
         else:
-            sound = self.noise(length, rng)
+            sound = self.noise(length, rng) * _gate(
+                length, *np.sort(rng.integers(0, length, 2)) + [-2000, 2000], rng
+            )
         return sound
 
-    def spoil(self, samples: Floats, power: float, speech_start: int, rng: Generator) -> Floats:
-        """A take as a home would record it. `power` is the level of its speech."""
+    def spoil(self, samples: Floats, power: float, speech: tuple[int, int], rng: Generator) -> Floats:
+        """A take as a home would record it. `power` is the level of its speech, and `speech` its span."""
         samples = (samples / power**0.5).astype(np.float32)
         for chance, make, level_db, gap_ms in (
             (0.25, click, (-22, 12), 400),
@@ -114,14 +136,18 @@ class Surroundings:
         ):
             if rng.random() < chance:
                 event = make(rng) * _gain(rng.uniform(*level_db))
-                end = speech_start - int(rng.uniform(0, 1) ** 2 * gap_ms * MS)
+                end = speech[0] - int(rng.uniform(0, 1) ** 2 * gap_ms * MS)
                 if rng.random() < 0.2:
                     end = len(samples) - int(rng.integers(4000))
                 if end > 0:
                     samples[max(0, end - len(event)) : end] += event[-end:]
         samples = self._through_room_and_microphone(samples, rng)
-        if rng.random() < 0.6:
-            samples += self.noise(len(samples), rng) * _gain(-rng.uniform(8, 42))
+        if rng.random() < 0.2:  # A noise gate, or a clip pasted into silence: the background comes and goes.
+            before, after = rng.uniform(0, 450 * MS, 2)
+            gate = _gate(len(samples), speech[0] - before, speech[1] + after, rng)
+            samples = (samples + self.noise(len(samples), rng) * _gain(-rng.uniform(10, 32))) * gate
+        if rng.random() < 0.5:
+            samples += self.noise(len(samples), rng) * _gain(-rng.uniform(9, 40))
         if rng.random() < 0.08:
             mains = hum(
                 np.full(len(samples) // 160 + 1, rng.choice([50, 60, 100, 120])), rolloff=rng.uniform(0.5, 3)

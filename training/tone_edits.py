@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from training.utterances import Utterance
+from training.utterances import Label, Utterance
 from tutor.acoustics.cochleagram import FRAME
 from tutor.acoustics.filters import smooth
 from tutor.acoustics.resynthesis import redraw
@@ -27,8 +27,8 @@ def contour(tone: int, frames: int, rng: Generator) -> Floats:
         points = [
             (0, level + u(-0.9, 0.7)),
             (0.25, level),
-            (0.8, level + u(-0.4, 0.5)),
-            (1, level + u(-0.9, 0.9)),
+            (0.8, level + u(-0.9, 0.5)),
+            (1, level + u(-1.4, 0.9)),
         ]
     elif tone == 2:
         low, dip = bottom * u(0.1, 0.7), u(0, 1.6)
@@ -40,7 +40,7 @@ def contour(tone: int, frames: int, rng: Generator) -> Floats:
             (u(0.85, 0.99), high),
             (1, high),
         ]
-    elif tone == 3 and rng.random() < 0.5:
+    elif tone == 3 and frames > 26 and rng.random() < 0.65:
         fall, turn = u(2.2, 6), u(0.33, 0.62)
         rise = u(1.5, min(11, 2.4 * fall))
         points = [(0, fall), (0.08, fall * u(0.75, 1)), (turn - 0.07, 0), (turn + 0.07, 0.1), (1, rise)]
@@ -48,13 +48,19 @@ def contour(tone: int, frames: int, rng: Generator) -> Floats:
     elif (
         tone == 3
     ):  # The low third tone falls at once and levels out, where the fourth holds and then plunges.
-        fall, floor = u(1.8, 6.5), u(0.55, 0.95)
-        points = [(0, fall), (floor / 2, fall * u(0.3, 0.55)), (floor, 0), (1, u(-0.3, 0.8))]
+        fall, floor = u(2.5, 8), u(0.6, 0.99)
+        points = [
+            (0, fall),
+            (0.1, fall * u(0.8, 1.02)),
+            (floor / 2, fall * u(0.3, 0.65)),
+            (floor, 0),
+            (1, u(-0.3, 0.8)),
+        ]
         points = [(at, bottom + height) for at, height in points]
     elif tone == 4:
         high = top + u(0, 2.5)
-        low = min(bottom * u(0, 1.1), high - 5.5)
-        points = [(0, high + u(-1.5, 0.8)), (u(0.12, 0.4), high - u(0, 0.6)), (u(0.7, 0.99), low), (1, low)]
+        low = min(bottom * u(0, 1.2), high - 6.5)
+        points = [(0, high + u(-1.5, 0.8)), (u(0.17, 0.42), high - u(0, 0.6)), (u(0.7, 0.99), low), (1, low)]
     elif rng.random() < 0.6:
         low = min(bottom * u(0.3, 1), top - 5.5)
         points = [(0, low), (0.1, low + 0.5), (u(0.45, 0.65), top), (1, low + u(-0.5, 2))]
@@ -91,7 +97,10 @@ def with_tone(utterance: Utterance, tone: int, length_s: float, shift: float, rn
         frames, [first - 10, *range(first, last)], [line[0] - (tone == 4) * rng.uniform(0, 4), *line]
     )
     mid_f0_hz = utterance.mid_f0_hz * 2 ** (shift / 12)
-    target_hz = (mid_f0_hz * 2 ** (target / 12)).clip(52, 640)
+    target_hz = (mid_f0_hz * 2 ** (target / 12)).clip(48, 640)
+    if tone in (3, 4) and rng.random() < 0.25:  # Creak: slow, uneven cycles at the bottom of the contour.
+        bottom = (target < line.min() + rng.uniform(0.3, 2.5)) & (frames >= first + 4)
+        target_hz[bottom] = (target_hz * rng.uniform(0.35, 0.9, len(frames)))[bottom].clip(min=40)
     samples = redraw(utterance.samples, utterance.f0_hz, target_hz, source)
     # A voice is softer at the bottom of its range.
     samples *= 10 ** (
@@ -106,9 +115,54 @@ def with_own_tone(utterance: Utterance, stretch: float, shift: float, rng: Gener
     source, move = _pace(utterance, stretch)
     own = utterance.f0_hz[source[:-1].astype(int).clip(0, len(utterance.f0_hz) - 1)] / utterance.mid_f0_hz
     mid_f0_hz = utterance.mid_f0_hz * 2 ** (shift / 12)
-    target_hz = (mid_f0_hz * own ** rng.uniform(0.7, 1.25)).clip(52, 640)
+    # Some speakers let the second syllable of a word sink well below the first.
+    sinking = rng.uniform(0, 3.5) * (len(utterance.labels) == 2) * np.linspace(0.6, -1, len(own))
+    target_hz = (mid_f0_hz * own ** rng.uniform(0.7, 1.25) * 2 ** (sinking / 12)).clip(48, 640)
     samples = redraw(utterance.samples, utterance.f0_hz, target_hz, source)
     return replace(utterance.changed(samples, move), mid_f0_hz=mid_f0_hz)
+
+
+def stands_alone(utterance: Utterance, label: Label) -> bool:
+    """Whether a syllable of running speech would still be heard as its tone if it were cut out."""
+    line = 12 * np.log2(utterance.f0_hz[label.middle // FRAME : label.end // FRAME] / utterance.mid_f0_hz)
+    line = line[np.isfinite(line)]
+    if len(line) < 8 or np.abs(line).max() > 10:
+        return False
+    fall, rise = line[: line.argmin() + 1].max() - line.min(), line[-1] - line.min()
+    return {
+        (1,): np.ptp(line) < 2 and line.mean() > 0,
+        (2,): rise > 3 and rise > 2 * fall,
+        (3,): line.mean() < -1.5 and fall > max(2, rise),
+        (4,): fall > 5 and line.max() > 2,
+    }.get(label.tones, False)
+
+
+def with_other_loudness(utterance: Utterance, rng: Generator) -> Utterance:
+    """Each final swelling or fading. Some speakers' endings are all but lost, above all in a fourth tone."""
+    knots, levels_db = [], []
+    for label in utterance.labels:
+        fade_db = rng.normal(-3, 4) - rng.uniform(0, 22) * (
+            label is utterance.labels[-1] and rng.random() < 0.5
+        )
+        knots += [
+            label.middle + share * (label.end - label.middle) for share in (0, rng.uniform(0.2, 0.55), 0.97)
+        ]
+        levels_db += [0, rng.normal(0, 2), fade_db]
+    gain = np.interp(np.arange(len(utterance.samples)), knots, 10 ** (np.array(levels_db) / 20))
+    return replace(utterance, samples=(utterance.samples * gain).astype(np.float32))
+
+
+def with_glottal_break(utterance: Utterance, rng: Generator) -> Utterance:
+    """A long last third tone whose voice all but stops at the bottom, as some speakers' does."""
+    label = utterance.labels[-1]
+    if label.end - label.middle < 35 * FRAME:
+        return utterance
+    shares = np.array(
+        [rng.uniform(0.12, 0.25), rng.uniform(0.28, 0.4), rng.uniform(0.5, 0.66), rng.uniform(0.7, 0.8)]
+    )
+    knots, depth_db = label.middle + shares * (label.end - label.middle), -rng.uniform(10, 45)
+    gain_db = np.interp(np.arange(len(utterance.samples)), knots, [0, depth_db, depth_db, rng.uniform(-8, 3)])
+    return replace(utterance, samples=(utterance.samples * 10 ** (gain_db / 20)).astype(np.float32))
 
 
 def without_rise(utterance: Utterance, rng: Generator) -> Utterance:

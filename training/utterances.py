@@ -17,7 +17,7 @@ from training.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_wor
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import RATE, Floats
-from tutor.mandarin.syllables import SYLLABLES, TWINS, UNASPIRATED
+from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS, UNASPIRATED
 
 LEAD = 5 * FRAME
 """Silence put before each clip, since some start right at the consonant."""
@@ -123,7 +123,9 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
             marks = mark_release(
                 samples, f0_hz, max(0, start - 100 * MS * after_pause), middle - 20 * MS, end
             )
-        if marks and _plausible(initial, marks, middle):
+        if marks and initial in ASPIRATED and clip.folder == "syllables" and np.diff(marks) < 25 * MS:
+            initial = marks = None  # A few published files hold another syllable than their name says.
+        if marks and plausible(initial, marks) and abs(marks.voicing - middle) < 120 * MS:
             start, middle = marks.burst - 20 * MS if after_pause else min(start, marks.burst), marks.voicing
         else:
             marks = None
@@ -131,12 +133,12 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
     return labels
 
 
-def _plausible(initial: str, marks: Marks, aligned_vowel: int) -> bool:
+def plausible(initial: str, marks: Marks) -> bool:
     """Past these, the rule has more likely taken a smack or a breath for the burst than found a rare VOT."""
     longest_ms = {"b": 32, "d": 38, "g": 55}.get(initial, 150 if initial in UNASPIRATED else 330)
     shortest_ms = 30 if initial not in UNASPIRATED else 0 if initial in "bdg" else 15
     vot = marks.voicing - marks.burst
-    return shortest_ms * MS <= vot <= longest_ms * MS and abs(marks.voicing - aligned_vowel) < 120 * MS
+    return shortest_ms * MS <= vot <= longest_ms * MS
 
 
 def _tones(pinyin: list[str], index: int) -> tuple[int, ...]:

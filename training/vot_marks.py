@@ -37,12 +37,22 @@ def _inside_vowel(samples: Floats, f0_hz: Floats, start: int, end: int) -> int |
 
 
 def _voicing_onset(samples: Floats, f0_hz: float, inside: int) -> int:
-    """Walk back from inside the vowel until the fundamental fades, then find the first cycle's start."""
+    """In a breathy onset the fundamental begins alone, and people mark the voice once its harmonics join."""
     period = int(RATE / f0_hz)
-    low = band_pass(samples, 0.7 * f0_hz, max(2.5 * f0_hz, 1200), order=3)
+    fundamental = _first_cycle(
+        band_pass(samples, 0.7 * f0_hz, max(2.5 * f0_hz, 1200), order=3), period, inside
+    )
+    harmonics = _first_cycle(band_pass(samples, 1.6 * f0_hz, 3000, order=3), period, inside)
+    return (
+        min(max(harmonics, fundamental), fundamental + 12 * MS) - 2 * MS
+    )  # A cycle starts before its swing.
+
+
+def _first_cycle(low: Floats, period: int, inside: int) -> int:
+    """Walk back from inside the vowel until this band fades, then find the first swing that repeats."""
     level = _db(low, period)
-    vowel_db = level[inside : inside + 30 * MS].max()
-    quiet = np.flatnonzero(level[:inside] < vowel_db - 12)
+    vowel_db = level[inside : inside + 55 * MS].max()
+    quiet = np.flatnonzero(level[:inside] < vowel_db - 13)
     faded = int(quiet[-1]) if len(quiet) else 0
     # Breath on the microphone is as loud as the voice here, but does not repeat from cycle to cycle.
     while faded + 2 * period < inside:

@@ -17,6 +17,7 @@ from tutor.mandarin.prompt import Syllable
 from tutor.mandarin.syllables import INITIALS
 from tutor.scoring.features import ACROSS, FINAL, INITIAL, SILENCE, WITHIN
 from tutor.scoring.finals import right_finals
+from tutor.scoring.logs import probability
 from tutor.scoring.network import Hearing
 from tutor.scoring.segments import MIN_FINAL_FRAMES, Segment, Sounds
 
@@ -25,7 +26,8 @@ WRONG_SOUND = 0.04
 """The chance given to a phone that is not heard."""
 PHONE_WEIGHT = 0.5
 BOUNDARY_WEIGHT = 1.5
-EXTRA_COST, FIRST_SKIP_COST, SKIP_COST, STOP_COST = 14.0, 12.0, 4.0, 16.0
+EXTRA_ONSET_WEIGHT = 2.0
+EXTRA_COST, FIRST_SKIP_COST, SKIP_COST, STOP_COST = 18.0, 7.0, 2.0, 12.0
 ADDED_INITIAL_COST, MISSING_INITIAL_COST = 3.0, 3.0
 MIN_INITIAL_FRAMES, MIN_EXTRA_FRAMES = 2, 8
 BAND_FRAMES = 250
@@ -87,7 +89,11 @@ def align(
         arrived, skipped = (_moved(values, first - origin, last - first + 1) for values in (arrived, skipped))
         origin, span = first, slice(first, last + 1)
         pause = _state(arrived, scores.pause[span], 0)
-        extra = _state(pause.left - EXTRA_COST, scores.extra[span], MIN_EXTRA_FRAMES)
+        # A false start is likeliest where a phrase begins, which also makes the second attempt the one judged.
+        opens_phrase = index == 0 or prompt[index - 1].after
+        extra = _state(
+            pause.left - EXTRA_COST * (0.7 if opens_phrase else 1), scores.extra[span], MIN_EXTRA_FRAMES
+        )
         ready = np.maximum(pause.left, extra.left)
         if last == len(hearing) and index > 0:
             unread = min(STOP_COST, FIRST_SKIP_COST + SKIP_COST * (len(prompt) - index)) * (
@@ -153,7 +159,9 @@ class _FrameScores:
             WRONG_SOUND
         )
         self.pause = _totals(hearing.part[:, SILENCE])
-        self.extra = _totals(np.maximum(hearing.part[:, SILENCE], speech - 0.03))
+        # Speech that is not in the text has boundaries too. Without them a final would swallow it as cheaply.
+        onsets = EXTRA_ONSET_WEIGHT * boundary_weight * probability(hearing.boundary).sum(axis=1)
+        self.extra = _totals(np.maximum(hearing.part[:, SILENCE], speech + 0.1 + onsets))
         odds = np.zeros((len(hearing) + 1, 2))
         odds[:-1] = boundary_weight * (hearing.boundary.clip(-7, 2) + 2)
         self.within, self.across = odds[:, WITHIN], odds[:, ACROSS]

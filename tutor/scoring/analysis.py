@@ -1,12 +1,12 @@
 """`analyze`: the one path from a recording and a prompt to an assessment."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tutor.acoustics.cochleagram import FRAME, FRAME_S, frame_power
+from tutor.acoustics.cochleagram import frame_power
 from tutor.acoustics.pitch import Pitch, track_pitch
 from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import RATE
@@ -14,20 +14,16 @@ from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.alignment import align
 from tutor.scoring.assessment import Assessment
-from tutor.scoring.features import FINAL, SILENCE
 from tutor.scoring.feedback import retry_text, summary
+from tutor.scoring.fitness import noise_db, why_unfit
 from tutor.scoring.judging import Judge
-from tutor.scoring.network import Hearing, listen
+from tutor.scoring.network import listen
 from tutor.scoring.reading import reading_events
 from tutor.scoring.segments import Segment, free_segments, sounds
 from tutor.scoring.settings import Speaker
 from tutor.scoring.situation import MAX_DRILL_SYLLABLES
 from tutor.scoring.take import Take
 
-SURE_SPEECH, SURE_FRAMES = 0.9, 5
-"""Some syllable must have this many frames that are a final with this probability."""
-MAX_NOISE = 10**-0.6
-"""Against the voice's power. The network has not learnt to hear through more."""
 MAX_FROM_RANGE_OCTAVES = 0.75
 """A take further than this from the middle of the known range is another voice, or another register."""
 OWN_RANGE_SYLLABLES = 6
@@ -57,10 +53,11 @@ def analyze(
         take.samples, pitch, speaker.mid_f0_hz, progress and (lambda done: progress(0.85 * done))
     )
     heard = [(segment, sounds(hearing, segment)) for segment in free_segments(hearing)]
-    if reason := _unfit(take, hearing, [segment for segment, _ in heard], prompt):
+    noise = noise_db(take, hearing)
+    if reason := why_unfit(take, hearing, [segment for segment, _ in heard], noise, len(prompt.syllables)):
         return Assessment(prompt.text, "retry", retry_text(reason), reason=reason)
     segments = align(hearing, prompt.syllables, heard)
-    results = tuple(Judge(take, hearing, prompt, speaker).results(segments))
+    results = tuple(Judge(take, hearing, prompt, speaker, noise).results(segments))
     ok = all(result.ok for result in results)
     # One wrong part fails a drill. A passage is the sum of its syllables.
     scores = [result.score for result in results]
@@ -73,7 +70,7 @@ def warm_up() -> None:
     """Load the models and run them once, so that the first take is as quick as the rest."""
     take = Take.from_samples(hum(np.linspace(220, 120, 30)), RATE)
     hearing = listen(take.samples, track_pitch(take.samples), None)
-    list(Judge(take, hearing, parse("ma4"), Speaker()).results([Segment(8, 12, 30)]))
+    list(Judge(take, hearing, parse("ma4"), Speaker(), 0).results([Segment(8, 12, 30)]))
 
 
 def _middle_of_range(take: Take, pitch: Pitch, prompt: Prompt, speaker: Speaker) -> float | None:
@@ -89,25 +86,3 @@ def _middle_of_range(take: Take, pitch: Pitch, prompt: Prompt, speaker: Speaker)
         fits = abs(np.median(octaves) - np.log2(speaker.mid_f0_hz)) <= MAX_FROM_RANGE_OCTAVES
         return speaker.mid_f0_hz if fits else None
     return speaker.mid_f0_hz
-
-
-def _unfit(take: Take, hearing: Hearing, heard: Sequence[Segment], prompt: Prompt) -> str | None:
-    """Why the take cannot be judged, if it cannot."""
-    sure = hearing.part[:, FINAL] > np.log(SURE_SPEECH)
-    if not any(sure[segment.middle : segment.end].sum() >= SURE_FRAMES for segment in heard):
-        return "no_speech"
-    if take.clipped:
-        return "clipped"
-    inside = np.arange(len(hearing)) * FRAME_S + take.offset_s
-    background = hearing.power[
-        (hearing.part.argmax(axis=1) == SILENCE) & (inside >= 0) & (inside < take.duration_s)
-    ]
-    if (
-        len(background) >= 15
-        and np.sort(background)[len(background) // 3] > MAX_NOISE * hearing.power[sure].mean()
-    ):
-        return "noisy"
-    if take.starts_abruptly and take.time_s(heard[0].start * FRAME) <= 2 * FRAME_S:
-        return "cut_off"
-    # Among enough other speech, any syllable would be found.
-    return "too_much" if len(heard) > 3 * len(prompt.syllables) + 2 else None

@@ -2,28 +2,25 @@
 
 import numpy as np
 
-from tutor.acoustics.pitch import without_octave_jumps
 from tutor.acoustics.sound import Floats
+from tutor.scoring.voiced import VoicedParts
 
 POINTS = 24
 SEMITONES_PER_LEVEL = 2.75
 """The five levels span 11 semitones, as the training voices' syllables do."""
 WIDEST_LEVELS = 4.6
-AUDIBLE = 10**-2.6
-"""Against the final's loudest frame. Below it, what repeats is the room and not the voice."""
+MAX_BRIDGED_FRAMES = 2
 
 
-def voiced_line(clear_f0_hz: Floats, power: Floats) -> Floats:
-    """`POINTS` pitches in Hz through the voiced part of a final; NaN where hidden, or everywhere."""
-    f0_hz = without_octave_jumps(np.where(power > AUDIBLE * power.max(initial=0), clear_f0_hz, np.nan))
-    voiced = np.flatnonzero(np.isfinite(f0_hz))
-    if len(voiced) < 3:
+def voiced_line(voiced: VoicedParts, index: int) -> Floats:
+    """`POINTS` pitches in Hz through the voiced part of one final; NaN where it is hidden."""
+    first, last = voiced.first[index], voiced.last[index]
+    clear = first + np.flatnonzero(voiced.clear[first:last])
+    if len(clear) < 3:
         return np.full(POINTS, np.nan)
-    # Creak at either end is part of the tone: leaving it out would stretch the rest over the whole plot.
-    loud = np.flatnonzero(power > 10 * AUDIBLE * power.max())
-    times = np.linspace(min(voiced[0], loud[0] + 3), max(voiced[-1], loud[-1] - 3), POINTS)
-    line = np.interp(times, voiced, f0_hz[voiced])
-    line[np.abs(times[:, None] - voiced).min(axis=1) > 2] = np.nan
+    times = np.linspace(first, last - 1, POINTS)
+    line: Floats = np.exp2(np.interp(times, clear, voiced.semitones[clear]) / 12)
+    line[np.abs(times[:, None] - clear).min(axis=1) > MAX_BRIDGED_FRAMES] = np.nan
     return line
 
 

@@ -37,7 +37,7 @@ def summary(prompt: Prompt, results: Sequence[SyllableResult]) -> str:
         (result.ok, not result.said, result.score, i) for i, result in enumerate(results) if result.feedback
     ]
     if not advised:
-        want = " ".join(syllable.marked() for syllable in prompt.syllables)
+        want = prompt.marked()
         return str(texts["right" if len(results) <= _SHOWN_IN_FULL else "right_passage"].format(want=want))
     index = min(advised)[-1]
     advice = results[index].feedback[0].text

@@ -18,6 +18,7 @@ REDUCED_DOUBT = 1.5
 
 # Spellings of one sound: o after b, p, m and f is uo, and weng is the form that ong takes alone.
 _SAME = ({"o", "uo"}, {"ong", "ueng"})
+_AFTER_INITIAL = ("i", "ii", "iii")
 # Erhua drops a final i or n, and puts a vowel after i and ü.
 _BEFORE_R = {
     "ai": "a",
@@ -53,8 +54,13 @@ def _right(final: str, erhua: bool) -> list[int]:
     return sorted(map(FINALS.index, names))
 
 
-def judge_final(syllable: Syllable, posteriors: Floats, situation: Situation) -> FinalVerdict:
+def judge_final(
+    syllable: Syllable, posteriors: Floats, heard_initial: str, situation: Situation
+) -> FinalVerdict:
     right, expected = right_finals(syllable), syllable.final
+    if expected in _AFTER_INITIAL and heard_initial != syllable.initial:
+        # The vowel of zi, zhi and ji follows from the consonant, so a slip there is one mistake and not two.
+        right = [FINALS.index(final) for final in _AFTER_INITIAL]
     rivals = posteriors.copy()
     rivals[right] = -np.inf
     rival = FINALS[int(rivals.argmax())]

@@ -14,14 +14,19 @@ from tutor.scoring.vot import SURE_ENOUGH, Release
 ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=0.8)
 PLACE = Calibration(slope=0.9, doubt=2.6, doubt_running=2.6)
 VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=2.0)
-VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.6, 8.0, 5.0
+GLIDE_DOUBT = 1.5
+"""A firm y or w is close to r, l or m, and the n of the syllable before runs on into a vowel."""
+VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 """A stop's measured VOT shares the decision with the network, which makes its score follow the length."""
+PRECISE = 0.6
 TOO_LONG = 1.3
 """Times the top of the native range, which teachers' own exaggeration already stretches."""
 TOO_SHORT = 0.8
 
 _ASPIRATED, _UNASPIRATED = ([INITIALS.index(i) for i in group] for group in (ASPIRATED, UNASPIRATED))
 _FRICATIVES = {"z": "s", "c": "s", "zh": "sh", "ch": "sh", "j": "x", "q": "x"}
+_SONORANTS = ("m", "n", "l", "r")
+_VOICED_THROUGH = {"b": ("m",), "d": ("n", "l")}
 _MANNERS = (STOPS, tuple(_FRICATIVES), ("s", "sh", "x", "f", "h"))
 
 
@@ -44,12 +49,17 @@ def judge_initial(
     if heard in STOPS:
         crossover_ms = CROSSOVER_MS[heard if heard in ASPIRATED else TWINS[heard]]
         by_length = min(max((release.vot_ms - crossover_ms) / MS_PER_ODDS, -MAX_VOT_ODDS), MAX_VOT_ODDS)
-        breath += VOT_SHARE * release.certainty * (by_length - breath)
+        breath += (
+            VOT_SHARE * min(release.precision / PRECISE, 1) * (by_length - breath) / (1 + situation.running)
+        )
     if heard in TWINS and (heard in ASPIRATED) != (breath > 0):
         heard = TWINS[heard]
 
     own = [INITIALS.index(initial) for initial in (expected, TWINS.get(expected, expected))]
-    odds = {"place": situation.odds(float(places[own[0]] - np.delete(places, own).max()), PLACE)}
+    margin = float(places[own[0]] - np.delete(places, own).max())
+    if not expected and heard in _SONORANTS:
+        margin += GLIDE_DOUBT if situation.after_pause else 2 * GLIDE_DOUBT
+    odds = {"place": situation.odds(margin, PLACE)}
     if expected in ASPIRATED:
         odds["unaspirated"] = situation.odds(breath, ASPIRATION)
     elif expected in UNASPIRATED:
@@ -62,6 +72,8 @@ def judge_initial(
     if odds["place"] < 0:
         # What is no stop at all has no aspiration to speak of.
         faults = [*(faults if heard in TWINS or has_vot else []), _substitution(expected, heard)]
+        if situation.after_pause and heard in _VOICED_THROUGH.get(expected, ()) and "prevoiced" not in faults:
+            faults.insert(0, "prevoiced")  # A strong voice bar is all but a nasal, and has the same cure.
     elif not faults and expected in ASPIRATED and has_vot and not situation.running:
         faults = _length_advice(expected, release.vot_ms, odds["unaspirated"], situation)
     return InitialVerdict(heard, min(odds.values()), tuple(faults), has_vot)

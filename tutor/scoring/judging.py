@@ -23,6 +23,7 @@ from tutor.scoring.situation import Situation
 from tutor.scoring.take import Take
 from tutor.scoring.tone_gmms import Spans, tone_evidence
 from tutor.scoring.tones import judge_tone
+from tutor.scoring.voiced import voiced_parts
 from tutor.scoring.vot import find_release
 
 
@@ -32,22 +33,21 @@ class Judge:
     hearing: Hearing
     prompt: Prompt
     speaker: Speaker
+    noise_db: float
 
     def results(self, segments: Sequence[Segment | None]) -> Iterator[SyllableResult]:
         spans = Spans.from_frames(*np.array([segment for segment in segments if segment]).T)
         gmms = tone_evidence(self.hearing.pitch, self.hearing.power, spans, self.speaker.mid_f0_hz).combined
-        f0_hz = self.hearing.pitch.clear_f0_hz()
-        evidence = zip(gmms, spans.joined.tolist(), strict=True)
+        voiced = voiced_parts(self.hearing.pitch, self.hearing.power, spans.final_start, spans.end)
+        evidence = enumerate(zip(gmms, spans.joined.tolist(), strict=True))
         before: tuple[Syllable, Segment] | None = None
         for index, (syllable, segment) in enumerate(zip(self.prompt.syllables, segments, strict=True)):
             since = before[1].end if before else 0
             if segment is None:
                 yield self._unsaid(index, self.take.time_s(since * FRAME))
                 continue
-            tones, joined = next(evidence)
-            line_hz = voiced_line(
-                f0_hz[segment.middle : segment.end], self.hearing.power[segment.middle : segment.end]
-            )
+            said, (tones, joined) = next(evidence)
+            line_hz = voiced_line(voiced, said)
             yield self._said(index, segment, since, before[0] if before and joined else None, tones, line_hz)
             before = syllable, segment
 
@@ -61,10 +61,10 @@ class Judge:
         line_hz: Floats,
     ) -> SyllableResult:
         hearing, time_s, syllable = self.hearing, self.take.time_s, self.prompt.syllables[index]
-        situation = Situation(len(self.prompt.syllables), previous is None, self.speaker.strictness)
+        situation = Situation(len(self.prompt.syllables), previous is None, self.speaker, self.noise_db)
         heard, release = sounds(hearing, segment), find_release(hearing, segment, since)
         opening = judge_initial(syllable.initial, heard.initial, release, situation)
-        rhyme = judge_final(syllable, heard.final, situation)
+        rhyme = judge_final(syllable, heard.final, opening.heard, situation)
         melody = judge_tone(syllable, heard.tone, gmms, 12 * np.log2(line_hz), situation)
         goodness = gop.goodness(hearing, syllable, segment, previous, since)
 

@@ -15,7 +15,7 @@ from tutor.scoring.contour import SEMITONES_PER_LEVEL
 __all__ = ["CROSSOVER_MS", "SEMITONES_PER_LEVEL", "shape_of", "tone_band", "vot_range_ms"]
 
 FILE = "norms.json"
-CROSSOVER_MS = {"p": 35, "t": 37, "k": 48}
+CROSSOVER_MS = {"p": 35, "t": 37, "k": 50}
 """Where a stop tips from unaspirated to aspirated: between Slavic and Romance VOTs and short native ones."""
 
 

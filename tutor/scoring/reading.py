@@ -15,6 +15,8 @@ from tutor.scoring.take import Take
 
 LONG_PAUSE_FRAMES, LONG_BREAK_FRAMES = 100, 250
 """Inside a phrase, and at its punctuation."""
+MIN_ADDED_FRAMES = 10
+"""A lone extra final that is shorter than this is a grunt or a breath."""
 MAX_REPEATED = 3
 """Going over more syllables than this again is a restart."""
 
@@ -32,6 +34,8 @@ def reading_events(
     for index, (start, _, end) in [*said, (len(prompt), Segment(frames, frames, frames))]:
         from_s, to_s = take.time_s(since * FRAME), take.time_s(start * FRAME)
         extra = heard[bisect_left(centres, since + 1) : bisect_left(centres, start)]
+        if len(extra) == 1 and extra[0][0].end - extra[0][0].middle < MIN_ADDED_FRAMES:
+            extra = []
         if index > expected:
             stopped = index == len(prompt)
             yield ReadingEvent(

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from tutor.scoring.settings import Strictness
+from tutor.scoring.settings import Speaker, Strictness
 
 MAX_DRILL_SYLLABLES = 3
+QUIET_DB, NOISY_DB = -24, -15
 _DEMAND: dict[Strictness, float] = {"lenient": -1.0, "normal": 0.0, "strict": 1.0}
 
 
@@ -13,7 +14,9 @@ class Situation:
     syllables: int
     """In the whole prompt."""
     after_pause: bool
-    strictness: Strictness
+    speaker: Speaker
+    noise_db: float
+    """The background against the voice."""
 
     @property
     def running(self) -> bool:
@@ -23,7 +26,9 @@ class Situation:
     def odds(self, margin: float, calibration: "Calibration") -> float:
         """Log odds that a part was right, from how far the network prefers it to its strongest rival."""
         doubt = calibration.doubt_running if self.running else calibration.doubt
-        return calibration.slope * (margin + doubt) - _DEMAND[self.strictness]
+        masked = min(max((self.noise_db - QUIET_DB) / (NOISY_DB - QUIET_DB), 0), 1)
+        doubt += masked * calibration.doubt_in_noise
+        return calibration.slope * (margin + doubt) - _DEMAND[self.speaker.strictness]
 
 
 @dataclass(frozen=True)
@@ -34,3 +39,5 @@ class Calibration:
     doubt: float
     """How far a rival must be preferred before the part fails. Failing a native is worse than missing a slip."""
     doubt_running: float
+    doubt_in_noise: float = 0.0
+    """Added in a noisy room, which hides what tells one sound from its neighbours."""

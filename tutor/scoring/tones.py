@@ -15,6 +15,8 @@ TONE = Calibration(slope=1.0, doubt=0.8, doubt_running=2.0)
 GMM_WEIGHT, GMM_FLOOR = 0.3, -7.0
 NEUTRAL_DOUBT = 1.5
 """Natives differ on which syllables are light, so the neutral tone is given, and gives, this much more."""
+FALL_DOUBT = 1.5
+"""Until the voice's range is known, a low third tone looks much like a fourth, and is the rarer in training."""
 SHAPELESS_DOUBT = 1.0
 MOVED_SEMITONES = 1.5
 """Less than this is heard as level."""
@@ -37,6 +39,8 @@ def judge_tone(
     right = [tone - 1 for tone in (syllable.spoken_tone, *syllable.other_tones)]
     if situation.syllables == 1 and NEUTRAL - 1 not in right:
         evidence[NEUTRAL - 1] = -30  # It only exists after another syllable.
+    if situation.syllables == 1 and not situation.speaker.mid_f0_hz:
+        evidence[3] -= FALL_DOUBT
     evidence = normalised(evidence)
     rivals = evidence.copy()
     rivals[right] = -np.inf

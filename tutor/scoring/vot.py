@@ -31,6 +31,8 @@ class Release:
     voicing: float
     certainty: float
     """From 0 to 1: that there is a stop or an affricate here at all."""
+    precision: float
+    """From 0 to 1: how sharply both instants stand out."""
     prevoicing_odds: float
 
     @property
@@ -80,10 +82,11 @@ def find_release(hearing: Hearing, segment: Segment, since: int) -> Release:
         _centre(chances[:, PREVOICING if odds > 0 else VOICING], voicing),
     )
     inside = chances[min(burst, voicing) : max(burst, voicing) + 1, IN_PREVOICING if odds > 0 else IN_RELEASE]
-    certainty = max(min(burst_mass, voicing_mass), float(inside.mean()))
+    precision = min(burst_mass, voicing_mass, 1.0)
+    certainty = max(precision, float(inside.mean()))
     if odds <= 0:
         voicing_at = max(voicing_at, burst_at)
-    return Release((first + burst_at) * STEP, (first + voicing_at) * STEP, min(certainty, 1.0), odds)
+    return Release((first + burst_at) * STEP, (first + voicing_at) * STEP, certainty, precision, odds)
 
 
 def _best_pair(opening: Floats, inside: Floats, closing: Floats, least: int) -> tuple[int, int]:
