@@ -1,5 +1,9 @@
 """Measure how native readers do in the proficiency report. Run it after any change to the models.
 
+Pace, and which sounds are harder than others, come from `train` readers. But the network has learned their
+very sentences, and most other natives would fall below their scores. So each area's level and spread are
+settings chosen on `dev` readers.
+
 python -m training.proficiency_norms CORPUS
 """
 
@@ -7,6 +11,7 @@ import argparse
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -36,7 +41,7 @@ from tutor.scoring.proficiency import (
     tokens,
 )
 
-READERS, SENTENCES_EACH = 90, 5
+READERS, SENTENCES_EACH = 70, 5
 PRIOR_TOKENS = 20
 """A unit's figure starts from its area's, which counts as this many tokens: some finals are rare."""
 UNITS: dict[Area, tuple[str, ...]] = {
@@ -46,11 +51,13 @@ UNITS: dict[Area, tuple[str, ...]] = {
 }
 
 Reading = tuple[Assessment, Prompt]
+Spoken = Sequence[Sequence[Token]]
+"""The tokens of each reader."""
 
 
 def measure_proficiency_norms(corpus: Path, models: Path) -> None:
     """Write the norms to `models`. The scores come from the models that the package itself holds."""
-    norms = _norms(read_by_natives(corpus, "train"))
+    norms = _norms(read_by_natives(corpus, "train"), read_by_natives(corpus, "dev"))
     (models / NORMS_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(norms)) + b"\n")
 
 
@@ -75,17 +82,20 @@ def _read(clip: Clip) -> Reading:
     return analyze(clip.load(), RATE, prompt), prompt
 
 
-def _norms(readers: Sequence[Sequence[Reading]]) -> Norms:
-    spoken = [[token for assessment, _ in readings for token in tokens(assessment)] for readings in readers]
-    everything = [token for own in spoken for token in own]
-    goodness = _by_unit(everything, lambda token: token.goodness)
-    spreads = {area: _spreads(spoken, area, goodness) for area in AREAS}
+def _norms(readers: Sequence[Sequence[Reading]], new_readers: Sequence[Sequence[Reading]]) -> Norms:
+    known, new = (
+        [[token for assessment, _ in readings for token in tokens(assessment)] for readings in group]
+        for group in (readers, new_readers)
+    )
+    shortfalls = _by_unit(known, new, lambda token: 1 - token.goodness)
+    goodness = {unit: round(1 - shortfall, 4) for unit, shortfall in shortfalls.items()}
+    spreads = {area: _spreads(new, area, goodness) for area in AREAS}
     paces = [[pace for reading in readings if (pace := fluency(*reading))] for readings in readers]
     rates = [np.mean([pace.syllables_per_s for pace in own]) for own in paces if own]
     pauses = [np.mean([pace.pauses_per_100 for pace in own]) for own in paces if own]
     return Norms(
         goodness,
-        wrong=_by_unit(everything, lambda token: not token.ok),
+        wrong=_by_unit(known, new, lambda token: not token.ok),
         between_readers={area: between for area, (between, _) in spreads.items()},
         within_reader={area: within for area, (_, within) in spreads.items()},
         syllables_per_s=(round(float(np.percentile(rates, 5)), 2), round(float(np.percentile(rates, 95)), 2)),
@@ -93,20 +103,22 @@ def _norms(readers: Sequence[Sequence[Reading]]) -> Norms:
     )
 
 
-def _by_unit(everything: Sequence[Token], value: Callable[[Token], float]) -> dict[str, float]:
-    values = defaultdict(list)
-    for token in everything:
-        values[token.unit].append(value(token))
+def _by_unit(known: Spoken, new: Spoken, fault: Callable[[Token], float]) -> dict[str, float]:
+    """The mean fault in each unit among the known readers, raised to the level of the median new reader."""
+    faults = defaultdict(list)
+    for token in chain(*known):
+        faults[token.unit].append(fault(token))
     means = {}
-    for units in UNITS.values():
-        prior = PRIOR_TOKENS * float(np.mean([each for unit in units for each in values[unit]]))
-        means |= {u: round((sum(values[u]) + prior) / (len(values[u]) + PRIOR_TOKENS), 4) for u in units}
+    for area, units in UNITS.items():
+        overall = np.mean([each for unit in units for each in faults[unit]])
+        typical = np.median([np.mean([fault(t) for t in reader if t.area == area]) for reader in new])
+        for unit in units:
+            own = (sum(faults[unit]) + PRIOR_TOKENS * overall) / (len(faults[unit]) + PRIOR_TOKENS)
+            means[unit] = round(float(np.clip(own + typical - overall, 0, 1)), 4)
     return means
 
 
-def _spreads(
-    spoken: Sequence[Sequence[Token]], area: Area, goodness: dict[str, float]
-) -> tuple[float, float]:
+def _spreads(spoken: Spoken, area: Area, goodness: dict[str, float]) -> tuple[float, float]:
     """Between readers, less what luck alone would give, and within one; both about each unit's own mean."""
     weights, means, variances, luck = paper_weights(), [], [], []
     for reader in spoken:
@@ -116,7 +128,9 @@ def _spreads(
             means.append(area_value(own, weights))
             variances.append(np.var([token.goodness for token in own], ddof=1))
             luck.append(variances[-1] * np.square(shares).sum() / shares.sum() ** 2)
-    between = max(np.var(means, ddof=1) - np.mean(luck), 0)
+    # From the quartiles: a few readers have microphones or accents that are no standard for a learner.
+    spread = np.ptp(np.percentile(means, [25, 75])) / 1.349
+    between = max(spread**2 - np.mean(luck), 0)
     return round(float(between) ** 0.5, 4), round(float(np.mean(variances)) ** 0.5, 4)
 
 

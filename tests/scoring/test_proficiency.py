@@ -113,3 +113,12 @@ def test_version_1_weights_are_used(home):
     )
     found = proficiency(*reading(TEXT, heard=every_tone_level()))
     assert found.overall.value == pytest.approx((found.areas["tones"].value + 10) / 1.1)
+
+
+def test_a_recurring_mistake_is_not_native_however_good_the_mean():
+    slip, habit = (
+        proficiency(*reading(TEXT * 5, heard={(24 * i + 7, "initial"): "d" for i in range(times)}))
+        for times in (1, 5)
+    )
+    assert habit.areas["sounds"].value > 95
+    assert (slip.standing, habit.standing) == ("native", "close")

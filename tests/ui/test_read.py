@@ -251,3 +251,9 @@ def test_a_cancelled_reading_is_neither_shown_nor_saved(sentences, shared, conte
     settle()
     assert (view.sheet.take, context.history.takes(context.learner.id)) == (None, [])
     assert view.bar.record.isEnabled()
+
+
+def test_an_opening_quotation_mark_stays_with_what_it_opens(view, pick):
+    pick(OWN, "他说：\n“好。”")
+    assert [(cell.before, cell.after) for cell in view.page.cells[1:]] == [("", "：\n"), ("“", "。”")]
+    assert view.page.area(2).top() > view.page.area(1).bottom()

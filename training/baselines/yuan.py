@@ -3,35 +3,33 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import kaldi_native_fbank as kaldi
 import numpy as np
 from sklearn.mixture import GaussianMixture
+from tqdm import tqdm
 
 from training.tone_data import Spoken
-from tutor.acoustics.filters import smooth
-from tutor.acoustics.mrcg import delta
-from tutor.acoustics.pitch import Pitch
 from tutor.acoustics.sound import Floats
 from tutor.scoring.logs import log_sum, normalised
 from tutor.scoring.tone_gmms import TONES, ToneEvidence, dct
 
 MONOTONE_COEFFICIENTS, MONOTONE_GAUSSIANS = 4, 50
 DITONE_COEFFICIENTS, DITONE_GAUSSIANS = 6, 10
-NORMALISING_FRAMES = 151
+CENTRING = 120
+"""Samples that put the middle of Kaldi's 25 ms window on that of a 10 ms frame."""
 MIN_EXAMPLES = 50
 
 
-def kaldi_features(pitch: Pitch) -> tuple[Floats, Floats, Floats]:
-    """Normalised log pitch, the voicing feature and delta log pitch (Ghahremani et al. 2014)."""
-    log_f0, n = np.log(pitch.f0_hz, dtype=float), np.abs(pitch.nccf).clip(max=1)
-    odds = -5.2 + 5.4 * np.exp(7.5 * (n - 1)) + 4.8 * n - 2 * np.exp(-10 * n) + 4.2 * np.exp(20 * (n - 1))
-    voicing = 1 / (1 + np.exp(-odds, dtype=float))
-    mean = smooth(voicing * log_f0, NORMALISING_FRAMES) / smooth(voicing, NORMALISING_FRAMES)
-    return 2 * (log_f0 - mean), 2 * ((1.0001 - pitch.nccf.clip(max=1)) ** 0.15 - 1), 10 * delta(log_f0, 5)
+def kaldi_features(samples: Floats) -> Floats:
+    """(3, frames): the voicing feature, normalised log pitch and delta log pitch, with Kaldi's defaults."""
+    padded = np.pad(samples * (16000 / np.abs(samples).max()), (CENTRING, 4 * CENTRING))
+    tracking, processing = kaldi.PitchExtractionOptions(), kaldi.ProcessPitchOptions()
+    return kaldi.compute_and_process_kaldi_pitch(tracking, processing, padded.tolist()).T.astype(float)
 
 
 def features(spoken: Spoken) -> tuple[Floats, Floats]:
     """For each syllable, and each pair with no pause in it. A pair's duration is its second tone's."""
-    tracks, spans = kaldi_features(spoken.pitch), spoken.spans
+    tracks, spans = kaldi_features(spoken.clip.load()), spoken.spans
     seconds, second = (spans.end - spans.start) / 100, np.flatnonzero(spans.joined)
     single = [dct(track, spans.start, spans.end, MONOTONE_COEFFICIENTS) for track in tracks]
     paired = [dct(track, spans.start[second - 1], spans.end[second], DITONE_COEFFICIENTS) for track in tracks]
@@ -41,7 +39,7 @@ def features(spoken: Spoken) -> tuple[Floats, Floats]:
 class PaperGmms:
     def __init__(self, spoken: Sequence[Spoken]) -> None:
         singles, pairs = defaultdict(list), defaultdict(list)
-        for each in spoken:
+        for each in tqdm(spoken, "Kaldi pitch", unit="clip"):
             (single, paired), tones = features(each), each.tones
             for tone, vector in zip(tones, single, strict=True):
                 singles[tone].append(vector)

@@ -25,11 +25,13 @@ AREAS: tuple[Area, ...] = ("sounds", "boundaries", "tones")
 NORMS_FILE = "proficiency_norms.json"
 MIN_WEIGHT = 0.05
 """A sound that told examiners nothing still counts for a little: it is still a word's meaning."""
-NATIVE_SPREADS = 2.0
-"""The native range, in standard deviations: about 19 readers in 20."""
-MIN_SYLLABLES = 15
+NATIVE_SPREADS = 1.645
+"""The native range, in standard deviations: about nine readers in ten."""
+MIN_SYLLABLES = 20
 """For fewer, that range is so wide that it would praise nearly anything."""
 CLOSE_POINTS = 8
+HABIT_CHANCE = 0.002
+"""A native reader would have a sound wrong this often in one reading of 500."""
 MIN_PAUSE_S = 0.25
 MIN_RUNNING_SYLLABLES = 8
 """Rate and pauses need this many syllables that follow another with no punctuation between."""
@@ -109,6 +111,8 @@ class Weakness:
     """The syllables of the prompt."""
     count: int
     """How often it was said."""
+    habit: bool
+    """Wrong too often to be a slip, or the tutor's own error."""
 
 
 @dataclass(frozen=True)
@@ -126,11 +130,13 @@ class Proficiency:
 
     @property
     def standing(self) -> Literal["too_short", "native", "close", "below"]:
-        """The weakest area decides: good sounds do not make up for tones."""
+        """Good sounds do not make up for tones, nor a good mean for one sound that keeps going wrong."""
         if self.said < MIN_SYLLABLES:
             return "too_short"
         shortfall = max(round(score.native_low) - round(score.value) for score in self.areas.values())
-        return "native" if shortfall <= 0 else "close" if shortfall <= CLOSE_POINTS else "below"
+        if shortfall <= 0 and not any(weakness.habit for weakness in self.weaknesses):
+            return "native"
+        return "close" if shortfall <= CLOSE_POINTS else "below"
 
 
 def proficiency(
@@ -233,6 +239,21 @@ def _score(own: Sequence[Token], weights: Weights, norms: Norms) -> Score:
     return Score(100 * area_value(own, weights), 100 * max(native - reach, 0), 100 * min(native + reach, 1))
 
 
+def _chance_of_as_many(wrong: int, count: int, rate: float) -> float:
+    """The binomial tail, term by term, since a long text's coefficients would overflow."""
+    rate = min(max(rate, 0.01), 0.99)
+    return sum(
+        math.exp(
+            math.lgamma(count + 1)
+            - math.lgamma(k + 1)
+            - math.lgamma(count - k + 1)
+            + k * math.log(rate)
+            + (count - k) * math.log1p(-rate)
+        )
+        for k in range(wrong, count + 1)
+    )
+
+
 def _weaknesses(assessment: Assessment, weights: Weights, norms: Norms) -> tuple[Weakness, ...]:
     spoken: Mapping[str, list[tuple[int, Initial | Final | Tone]]] = defaultdict(list)
     for index, syllable in enumerate(assessment.syllables):
@@ -249,7 +270,8 @@ def _weaknesses(assessment: Assessment, weights: Weights, norms: Norms) -> tuple
                 "tone" if isinstance(sample, Tone) else "final" if isinstance(sample, Final) else "initial"
             )
             heard = Counter(wrong.values()).most_common(1)[0][0]
+            habit = _chance_of_as_many(len(wrong), len(parts), norms.wrong[unit]) < HABIT_CHANCE
             # Over the root of its count, so that a sound that is always wrong beats a common one that slips.
             priority = excess / math.sqrt(len(parts)) * (weights.of(unit) + weights.other)
-            ranked.append((priority, Weakness(name, sample.expected, heard, tuple(wrong), len(parts))))
+            ranked.append((priority, Weakness(name, sample.expected, heard, tuple(wrong), len(parts), habit)))
     return tuple(weakness for _, weakness in sorted(ranked, key=lambda pair: -pair[0]))

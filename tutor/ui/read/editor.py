@@ -7,7 +7,7 @@ from tutor.mandarin.parse import MAX_SYLLABLES, parse
 from tutor.ui.context import Context
 from tutor.ui.messages import announce
 from tutor.ui.theme import font
-from tutor.ui.widgets import STRETCH, Button, column, label, row, shortcut
+from tutor.ui.widgets import Button, column, label, row, shortcut
 
 
 class Editor(QWidget):
@@ -30,7 +30,7 @@ class Editor(QWidget):
         hint = label(
             f"Up to {MAX_SYLLABLES:,} syllables. To choose a reading: 长(zhǎng).", "caption", wrap=True
         )
-        column((self.box, 1), self.error, row((hint, 1), STRETCH, self.use), gap=8, on=self)
+        column((self.box, 1), self.error, row((hint, 1), self.use), gap=8, on=self)
 
     def _check(self) -> None:
         text = self.box.toPlainText()

@@ -46,18 +46,19 @@ def _size(cell: Cell) -> int:
     return _HANZI_PX if cell.text[0] >= "\u3400" else _PINYIN_PX
 
 
-def _punctuation(cell: Cell) -> str:
-    return cell.after.replace("\n", "")[:_MAX_PUNCTUATION]
+def _shown(punctuation: str) -> str:
+    return punctuation.replace("\n", "")[:_MAX_PUNCTUATION]
 
 
-def _widths(cell: Cell) -> tuple[int, int]:
-    """Of the cell, and of its punctuation."""
+def _widths(cell: Cell) -> tuple[int, int, int]:
+    """Of the punctuation before the cell, the cell, and the punctuation after it."""
     if cell.event:
-        return _width(cell.text, _SMALL_PX) + 22, 0
+        return 0, _width(cell.text, _SMALL_PX) + 22, 0
     size = _size(cell)
     # Every hanzi is one em wide, and asking the font about thousands of them would take a while.
     own = size * len(cell.text) if size == _HANZI_PX else _width(cell.text, size)
-    return max(own + 9, _width(cell.above, _ABOVE_PX) + 5, 38), _width(_punctuation(cell), _PINYIN_PX)
+    before, after = _width(_shown(cell.before), _PINYIN_PX), _width(_shown(cell.after), _PINYIN_PX)
+    return before, max(own + 9, _width(cell.above, _ABOVE_PX) + 5, 38), after
 
 
 class Page(QAbstractScrollArea):
@@ -72,7 +73,7 @@ class Page(QAbstractScrollArea):
         self.cells: Sequence[Cell] = ()
         self.current: int | None = None
         self.plain = False
-        self._widths: list[tuple[int, int]] = []
+        self._widths: list[tuple[int, int, int]] = []
         self._lefts: list[int] = []
         self._tops: list[int] = []
         self.setAccessibleName("Text to read")
@@ -102,7 +103,7 @@ class Page(QAbstractScrollArea):
     def area(self, place: int) -> QRect:
         """Where a cell is in the viewport."""
         top = self._tops[place] - self.verticalScrollBar().value()
-        return QRect(self._lefts[place], top, self._widths[place][0], CELL_HEIGHT)
+        return QRect(self._lefts[place], top, self._widths[place][1], CELL_HEIGHT)
 
     def _lay_out(self) -> None:
         """Lines break between words, and at the text's own line breaks."""
@@ -113,14 +114,14 @@ class Page(QAbstractScrollArea):
         ]
         for first, end in pairwise([*starts, len(self.cells)]):
             hidden = self.plain and self.cells[first].event is not None
-            widths = [(0, 0), *self._widths[first + 1 : end]] if hidden else self._widths[first:end]
+            widths = [(0, 0, 0), *self._widths[first + 1 : end]] if hidden else self._widths[first:end]
             needed = sum(map(sum, widths))
-            for own, punctuation in widths:
-                if x > _MARGIN and x + max(needed, own + punctuation) > room:
+            for before, own, after in widths:
+                if x > _MARGIN and x + max(needed, before + own + after) > room:
                     x, y = _MARGIN, y + LINE_HEIGHT
-                self._lefts.append(x)
+                self._lefts.append(x + before)
                 self._tops.append(y)
-                x, needed = x + own + punctuation, 0
+                x, needed = x + before + own + after, 0
             x += _WORD_GAP
             if "\n" in self.cells[end - 1].after:
                 x, y = _MARGIN, y + LINE_HEIGHT + _PARAGRAPH_GAP
@@ -209,12 +210,13 @@ class Page(QAbstractScrollArea):
             painter.setPen(QPen(toned, 1.5, Qt.PenStyle.DotLine))
             painter.drawLine(middle - half, y + 22, middle + half + 1, y + 22)
         _text(painter, QRect(x, y + 21, width, 38), cell.text, _size(cell), plain if cell.above else toned)
-        if punctuation := _punctuation(cell):
-            after = QRect(x + width, y + 24, _width(punctuation, _PINYIN_PX), 38)
-            _text(painter, after, punctuation, _PINYIN_PX, theme.colour("muted"))
-        if unsaid:
-            painter.setPen(QPen(theme.colour("muted"), 1.5))
-            painter.drawLine(x + 3, y + 41, x + width - 3, y + 41)
+        top, (before, _, after) = y + 21 + 3 * (_size(cell) == _HANZI_PX), _widths(cell)
+        for marks, left, room in ((cell.before, x - before, before), (cell.after, x + width, after)):
+            _text(painter, QRect(left, top, room, 38), _shown(marks), _PINYIN_PX, theme.colour("muted"))
+        if unsaid:  # Not struck through: a line would turn 了 into 子.
+            painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(area).adjusted(1.5, 0.5, -1.5, -0.5), 8, 8)
         elif cell.mark == "right":
             theme.icon("check", "good").paint(painter, middle - 6, y + 60, 12, 12)
         elif cell.mark == "wrong":

@@ -111,6 +111,8 @@ class ReportPanel(QWidget):
 
 
 def _standing(found: Proficiency) -> str:
+    if found.standing == "close" and any(weakness.habit for weakness in found.weaknesses):
+        return "Close to native readers, but some mistakes recur"
     return _STANDINGS[found.standing].format(found.overall.native_low, found.overall.native_high)
 
 

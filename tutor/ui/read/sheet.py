@@ -14,6 +14,8 @@ from tutor.ui.takes import Scored
 
 Mark = Literal["", "right", "wrong", "unsaid"]
 
+_OPENING = "“‘「『《〈（(【["
+
 
 class Cell(NamedTuple):
     """A syllable, or a note on where the reading left the text."""
@@ -32,6 +34,8 @@ class Cell(NamedTuple):
     changed: bool = False
     """Its tone is not the dictionary's."""
     starts_word: bool = True
+    before: str = ""
+    """Opening quotation marks and brackets."""
     after: str = ""
 
 
@@ -54,7 +58,9 @@ def _cells(context: Context, prompt: Prompt, take: Scored | None) -> Iterator[Ce
     # The whole text at once, since a character's traditional form may depend on its word.
     converted = context.characters(prompt.hanzi)
     characters = iter(converted if len(converted) == len(prompt.hanzi) else prompt.hanzi)
+    before = ""
     for index, syllable in enumerate(prompt.syllables):
+        after = syllable.after.rstrip(_OPENING)
         yield from notes.pop(index, ())
         hanzi, changed = (
             "".join(islice(characters, len(syllable.hanzi))),
@@ -70,8 +76,10 @@ def _cells(context: Context, prompt: Prompt, take: Scored | None) -> Iterator[Ce
             tone=syllable.spoken_tone,
             changed=changed,
             starts_word=syllable.starts_word,
-            after=syllable.after,
+            before=before,
+            after=after,
         )
+        before = syllable.after[len(after) :]
     for last in notes.values():
         yield from last
 
