@@ -122,3 +122,10 @@ def test_a_recurring_mistake_is_not_native_however_good_the_mean():
     )
     assert habit.areas["sounds"].value > 95
     assert (slip.standing, habit.standing) == ("native", "close")
+
+
+def test_one_fault_spread_over_six_consonants_is_a_habit_too():
+    heard = {(index, "initial"): twin for index, twin in enumerate(["b", "d", "g", "z", "zh", "j"])}
+    found = proficiency(*reading("pa4, ta1, ka3, ca1, cha2, qi1, " + "ma1, li3, fu2, " * 10, heard=heard))
+    assert [weakness.habit for weakness in found.weaknesses] == [True] * 6
+    assert found.standing != "native"

@@ -16,6 +16,7 @@ import msgspec
 
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
+from tutor.mandarin.syllables import ASPIRATED, UNASPIRATED
 from tutor.resources import asset_table, data_folder, reading_model
 from tutor.scoring.assessment import Assessment, Final, Initial, Tone
 
@@ -37,6 +38,8 @@ MIN_RUNNING_SYLLABLES = 8
 """Rate and pauses need this many syllables that follow another with no punctuation between."""
 
 _Weight = Annotated[float, msgspec.Meta(ge=-1, le=1)]
+_FAMILIES = (ASPIRATED, UNASPIRATED)
+"""One fault spoils all of a family, though a short text has each of its sounds only once."""
 _SENTENCE_ENDS = frozenset("。！？；…\n.!?;")
 
 
@@ -260,6 +263,12 @@ def _weaknesses(assessment: Assessment, weights: Weights, norms: Norms) -> tuple
         for part in (syllable.initial, syllable.final, syllable.tone) if syllable.said else ():
             if part.expected:
                 spoken[_unit(part)].append((index, part))
+
+    def is_habit(units: Sequence[str]) -> bool:
+        verdicts = [(part.ok, norms.wrong[unit]) for unit in units for _, part in spoken.get(unit, ())]
+        rate = sum(rate for _, rate in verdicts) / max(len(verdicts), 1)
+        return _chance_of_as_many(sum(not ok for ok, _ in verdicts), len(verdicts), rate) < HABIT_CHANCE
+
     ranked = []
     for unit, parts in spoken.items():
         wrong = {index: part.heard for index, part in parts if not part.ok}
@@ -270,7 +279,8 @@ def _weaknesses(assessment: Assessment, weights: Weights, norms: Norms) -> tuple
                 "tone" if isinstance(sample, Tone) else "final" if isinstance(sample, Final) else "initial"
             )
             heard = Counter(wrong.values()).most_common(1)[0][0]
-            habit = _chance_of_as_many(len(wrong), len(parts), norms.wrong[unit]) < HABIT_CHANCE
+            family = next((family for family in _FAMILIES if unit in family), ())
+            habit = is_habit([unit]) or is_habit(family)
             # Over the root of its count, so that a sound that is always wrong beats a common one that slips.
             priority = excess / math.sqrt(len(parts)) * (weights.of(unit) + weights.other)
             ranked.append((priority, Weakness(name, sample.expected, heard, tuple(wrong), len(parts), habit)))
