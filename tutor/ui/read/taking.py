@@ -10,11 +10,10 @@ import tutor
 from tutor.acoustics.sound import Floats
 from tutor.audio import files
 from tutor.mandarin.prompt import Prompt
-from tutor.scoring.settings import Speaker
 from tutor.study.records import Learner
 from tutor.ui.context import Context
 from tutor.ui.microphone_bar import LevelMeter
-from tutor.ui.takes import Scored
+from tutor.ui.takes import Scored, speaker_of
 from tutor.ui.widgets import Button, label, row
 from tutor.ui.worker import Job, Report
 
@@ -111,7 +110,7 @@ class TakeBar(QWidget):
         from_file: bool = False,
     ) -> None:
         context = self._context
-        speaker = Speaker(None if from_file else learner.mid_f0_hz, learner.strictness)
+        speaker = speaker_of(learner, assignment=False, from_file=from_file)
 
         def score(report: Report) -> Scored:
             samples, rate = sound()
