@@ -2,7 +2,7 @@
 
     python -m benchmarks.endpointing [CORPUS]
 
-Each dev syllable and word is streamed in 20 ms blocks with two seconds of background on each side. The voice
+Each dev syllable and word is streamed in blocks, with two seconds of background on each side. The voice
 is taken to span all stretches of the clean clip that stay within 30 dB of its peak for 50 ms or more
 (20 dB, where the clip has noise of its own). The wait runs from there to the moment the take is handed on.
 """

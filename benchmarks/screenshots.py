@@ -16,8 +16,10 @@ import numpy as np
 
 import tutor
 from benchmarks.desk import desk, running, settle, shared_folder, wait
+from benchmarks.staged_reading import staged_reading
 from training.corpus import Clip, clips
 from tutor.acoustics.sound import RATE, Floats
+from tutor.audio.files import encode_flac
 from tutor.audio.voice_install import install_from
 from tutor.mandarin.syllables import SYLLABLES, TWINS, spell
 from tutor.resources import data_folder
@@ -30,7 +32,13 @@ from tutor.study.records import Learner
 from tutor.ui.welcome import VOICE
 
 ALL, DOCS = Path("build/screenshots"), Path("docs/images")
-FOR_DOCS = {"practice": "light", "tongue": "dark", "listen": "light", "progress": "light"}
+FOR_DOCS = {
+    "practice": "light",
+    "tongue": "dark",
+    "listen": "light",
+    "progress": "light",
+    "read-aloud": "light",
+}
 DAYS = 8
 
 
@@ -129,7 +137,15 @@ def scenes(window: Any, shared: Path) -> Iterator[str]:
     for tab in ("listen", "read", "progress", "settings", "teach"):
         window.show_tab(tab)
         yield tab
-    window.views["teach"].open_files([task])
+    reader = window.show_tab("read")
+    reader.texts.setCurrentIndex(1)
+    reader.texts.activated.emit(1)
+    settle(window)
+    reading = staged_reading(shared / "corpus", reader.sheet.prompt.text)
+    (path := data_folder() / "reading.flac").write_bytes(encode_flac(reading, RATE))
+    reader.score_file(path)
+    yield "read-aloud"
+    window.show_tab("teach").open_files([task])
     yield "teach-editor"
     window.open_paths([folder])
     yield "teach-report"

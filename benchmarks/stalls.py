@@ -41,9 +41,9 @@ class Watch:
 def main() -> None:
     shared = shared_folder(__doc__)
     (syllables, clips), (words, word_clips) = (dev_drill(shared, name, 10) for name in ("syllables", "words"))
-    with desk() as microphone:
+    with desk(welcomed=False) as microphone:
         window = start()
-        context, view, watch = window.context, window.show_tab("practice"), Watch()
+        context, watch = window.context, Watch()
 
         def step(name: str, action: Callable[[], object], seconds: float = 0.3) -> None:
             watch.reset()
@@ -55,6 +55,8 @@ def main() -> None:
 
         print(f"{'Longest stall (ms)':32}  wall    own")
         step("loading the models", lambda: None, 1.5)
+        step("leaving the welcome", window.welcome.skip_all.click)
+        view = window.views["practice"]
         install_from(shared / "audio-cmn", context.voice.folder)
         step("choosing a drill", partial(view.start, syllables))
         step("a take by microphone", partial(microphone.say, clips[0].load()), 2.5)

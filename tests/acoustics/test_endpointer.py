@@ -51,6 +51,11 @@ def test_a_syllable_ends_promptly_at_any_rate_level_and_pitch(rate, block_s, gai
     assert 0.1 < end_s - 0.55 < 0.26
 
 
+def test_a_dropout_does_not_make_the_room_sound_like_speech():
+    [(_, end_s, _)] = endings(hiss(3, 0.006), gap(0.05), voice(0.4) + hiss(0.4, 0.006), hiss(2, 0.006))
+    assert end_s - 3.45 < 0.26
+
+
 def test_a_third_tone_survives_its_creak():
     [(_, end_s, _)] = endings(voice(0.2), hiss(0.25, 0.002), voice(0.2))
     assert end_s > 0.65

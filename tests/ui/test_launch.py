@@ -40,8 +40,8 @@ def without_display():
 
 
 def test_first_run_a_drill_and_the_next_day(shared, microphone):
-    voice = shared / "audio-cmn/64k/syllabs"
-    first = lesson("first_day", lambda name: microphone.say(*read_sound(voice / f"cmn-{name}.mp3")))
+    voice = shared / "corpus/syllables/ndla"
+    first = lesson("first_day", lambda name: microphone.say(*read_sound(voice / f"{name}.opus")))
     (wrong, tip), (right, _) = first["verdicts"]
     assert (wrong, right) == ("p: wrong", "p: right")
     assert "Polish" in tip
@@ -101,6 +101,30 @@ def test_a_missing_library_gets_the_apt_line(monkeypatch):
     monkeypatch.setitem(system.QT_LIBRARIES, "libabsent.so.7", "libabsent7")
     with pytest.raises(TutorError, match="Run: sudo apt install libabsent7"):
         system.check_qt(window=True)
+
+
+@linux
+def test_without_portaudio_or_a_chinese_font_the_window_opens_and_says_what_to_install(tmp_path):
+    (fonts := tmp_path / "fonts.conf").write_text(
+        "<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir></fontconfig>"
+    )
+    code = """
+import ctypes.util, time
+ctypes.util.find_library = lambda name: None
+from tutor.ui.launch import start, stop
+from PySide6.QtWidgets import QApplication
+window = start()
+window.show_tab("practice")
+while not window.context.recorder.problem:
+    QApplication.processEvents()
+    time.sleep(0.01)
+print(*window.messages.cards)
+stop(window)
+"""
+    environment = os.environ | {"FONTCONFIG_FILE": str(fonts), "XDG_CACHE_HOME": str(tmp_path)}
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=environment, text=True)
+    assert "sudo apt install libportaudio2" in said
+    assert "sudo apt install fonts-noto-cjk" in said
 
 
 def test_a_picture_needs_no_display(shared, tmp_path):

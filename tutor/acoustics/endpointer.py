@@ -16,7 +16,7 @@ _SILENCE_DB = -85.0
 _FLOOR_S = 2.0
 
 # A take starts with a lasting sound that has some voice in it, so keys, clicks and breaths start none.
-_START_DB = 12.0
+_START_DB = 11.0
 _QUIETEST_VOICE_DB = -62.0
 _START_S, _START_VOICE_S = 0.09, 0.03
 _PERIODIC = 0.5
@@ -24,7 +24,7 @@ _PREROLL_S = 0.5
 # After a reset it waits for quiet, so that the rest of a word or an echo is no take; but not for ever.
 _SETTLE_S, _LONGEST_SETTLING_S = 0.12, 1.5
 
-_ABOVE_FLOOR_DB = 8.0
+_ABOVE_FLOOR_DB = 7.0
 # Below the take's peak: what is surely speech, and what may be creak.
 _STRONG_DB, _WEAK_DB = 27.0, 42.0
 _WAIT_S = 0.16
@@ -99,7 +99,9 @@ class Endpointer:
         power = np.abs(np.fft.rfft((frame - frame.mean()) * self._window, self._fft_size)) ** 2
         level_db = max(_SILENCE_DB, float(10 * np.log10(power[self._band].sum() * self._scale + 1e-20)))
         self._levels_db.append(level_db)
-        floor_db = min(self._levels_db)
+        floor_db = sorted(self._levels_db)[
+            len(self._levels_db) // 16
+        ]  # Not the least: streams have dropouts.
         loud = level_db > max(floor_db + _START_DB, _QUIETEST_VOICE_DB)
         self._peak_db = max(self._peak_db, level_db)
         self._loud_s += STEP_S

@@ -14,7 +14,7 @@ from tutor.errors import TutorError
 
 # Room for the callbacks to be late while the interpreter is busy. A block arrives without waiting for it.
 BUFFER_S = 0.2
-BLOCK_S = 0.02
+BLOCK_S = 0.01
 _CLOSING_WAIT_S = 1.0
 # PortAudio has one state for the whole process, and is not thread-safe.
 _IN_USE = threading.Lock()

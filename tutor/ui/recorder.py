@@ -17,7 +17,7 @@ OnTake = Callable[[Floats, int], object]
 State = Literal["off", "opening", "ready", "listening", "hearing", "recording"]
 
 _METER_RANGE_DB = 60
-_METER_DECAY = 0.04
+_METER_DECAY = 0.02
 
 
 class Recorder(QObject):

@@ -27,7 +27,7 @@ def sounds_finished(assessment: Assessment) -> bool:
     if not assessment.syllables:
         return False
     last = assessment.syllables[-1]
-    return last.final.ok and (last.tone.ok or (last.initial.ok and bool(last.initial.expected)))
+    return sum((last.initial.ok and bool(last.initial.expected), last.final.ok, last.tone.ok)) >= 2
 
 
 def speaker_of(learner: Learner, *, assignment: bool, from_file: bool = False) -> Speaker:

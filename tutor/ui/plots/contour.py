@@ -24,8 +24,8 @@ class ContourPlot(Plot):
         super().__init__("Pitch contour")
         self._grid = self.add(pg.PlotCurveItem([0, 1] * 5, np.repeat(np.arange(1, 6), 2), connect="pairs"))
         self._band = self.add(pg.PlotCurveItem(fillLevel="enclosed", pen=None))
-        self._middle, *self._ghosts, self._native, self._line = (
-            self.add(pg.PlotCurveItem()) for _ in range(GHOSTS + 3)
+        self._middle, *self._ghosts, self._native, self._bridge, self._line = (
+            self.add(pg.PlotCurveItem()) for _ in range(GHOSTS + 4)
         )
         self.contour: Contour = ()
         self.setRange(xRange=(-0.02, 1.02), yRange=(_BOTTOM, _TOP), padding=0)
@@ -44,6 +44,7 @@ class ContourPlot(Plot):
         for age, ghost in enumerate(reversed(self._ghosts)):
             ghost.setPen(pen("faint", 2, alpha=0.75 - 0.15 * age))
         self._native.setPen(pen("native", 2.5, dashed=True))
+        self._bridge.setPen(pen("accent", 1.5, alpha=0.6, dashed=True))
         self._line.setPen(pen("accent", 4))
 
     def show_contour(
@@ -67,6 +68,12 @@ class ContourPlot(Plot):
         """Change the learner's line alone, as while they speak."""
         self.contour = contour
         _draw(self._line, contour)
+        heights = np.array(contour, float)
+        if len(
+            known := np.flatnonzero(np.isfinite(heights))
+        ):  # A faint line crosses where creak hides the pitch.
+            heights = np.interp(np.arange(len(heights)), known, heights[known], left=np.nan, right=np.nan)
+        _draw(self._bridge, heights)
 
 
 def _draw(curve: Any, contour: Contour | ArrayLike) -> None:
