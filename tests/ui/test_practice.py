@@ -237,7 +237,7 @@ def test_typing_a_prompt(view, qtbot):
     assert view.sidebar.error.isVisible()
     assert view.sidebar.typed.text() == "xyz"
     type_in(qtbot, view, "你好")
-    assert view.stage.line.accessibleName() == "Say nǐhǎo 你好"
+    assert view.stage.line.accessibleName() == "Say níhǎo 你好"
     assert "ní" in view.stage.verdict.tip.text()
 
 

@@ -73,7 +73,10 @@ def test_its_own_playback_is_no_take(microphone, context, takes, until):
     ],
     ids=["server dies", "server stalls", "muted", "unplugged"],
 )
-def test_a_fault_is_named_and_recovered_from(microphone, context, takes, until, fault, repair, problems):
+def test_a_fault_is_named_and_recovered_from(
+    microphone, context, takes, until, monkeypatch, fault, repair, problems
+):
+    monkeypatch.setattr(messages, "_FALLEN_SILENT_S", 0.5)
     fault(microphone)
     until(lambda: context.recorder.problem in problems)
     repair(microphone)
@@ -81,6 +84,13 @@ def test_a_fault_is_named_and_recovered_from(microphone, context, takes, until, 
     microphone.say(VOICE)
     until(lambda: takes)
     assert voiced_s(*takes[0]) == pytest.approx(0.4, abs=0.06)
+
+
+def test_a_microphone_that_gives_only_zeros_is_named_and_not_cued(microphone, context, until):
+    microphone.mute()
+    context.recorder.listen(lambda *take: None)
+    until(lambda: context.recorder.problem == messages.SILENT)
+    assert context.recorder.state == "opening"
 
 
 def test_an_overflow_never_gives_a_take_with_a_hole(microphone, context, takes, until):

@@ -15,8 +15,10 @@ _STALL_S = 1.5
 _OPENING_S = 4.0
 # Bluetooth headsets open with up to 2 s of zeros.
 _SILENT_S = 3.0
+# Once sound has come, zeros may just be noise suppression while the learner reads.
+_FALLEN_SILENT_S = 15.0
 # A stream can carry on with zeros from another source when its own is removed; a new one finds it again.
-# Seldom, since noise suppression also gives zeros, and reopening could swallow the start of a take.
+# Seldom, since reopening could swallow the start of a take.
 _SILENT_REOPEN_S = 30.0
 _BACKLOG_S = 10.0
 
@@ -72,7 +74,8 @@ class Microphone:
         stalled = now > self._deadline
         if stalled:
             self._failure, self.flowing = self._failure or STALLED, False
-        self.problem = self._failure or (SILENT if now - self._sound_at > _SILENT_S else "")
+        silent = now - self._sound_at > (_FALLEN_SILENT_S if self.flowing else _SILENT_S)
+        self.problem = self._failure or (SILENT if silent else "")
         if (
             stalled or now - max(self._sound_at, self._opened_at) > _SILENT_REOPEN_S
         ) and not self._connecting:

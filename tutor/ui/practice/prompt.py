@@ -16,9 +16,9 @@ _SIZES = (48, 40, 32, 26, 21, 18)
 _MARK = 13
 
 
-def spelled(context: Context, prompt: Prompt) -> list[str]:
+def spelled(context: Context, prompt: Prompt, *, spoken: bool = True) -> list[str]:
     """Each syllable as the learner reads it, with the space or apostrophe that follows it."""
-    texts = [context.spelling(syllable) for syllable in prompt.syllables]
+    texts = [context.spelling(syllable, spoken=spoken) for syllable in prompt.syllables]
     for index, following in enumerate(prompt.syllables[1:]):
         if following.starts_word or context.learner.spelling == "zhuyin":
             texts[index] += " "
@@ -68,7 +68,7 @@ class PromptLine(QWidget):
                 x += self._size * 0.4 * (index == self._count)
                 width = metrics.horizontalAdvance(text)
                 if x + width > self.width():
-                    x, y = 0, y + height
+                    x, y = 0, y + height + 4
                 self._boxes.append(QRectF(x, y, width, height))
                 x += width
             if y + height <= _HEIGHT + 8:

@@ -37,7 +37,7 @@ class _Items(QAbstractListModel):
             prompt = item.prompt
         except TutorError:
             return item.pinyin, item.hanzi, item.meaning
-        words = "".join(spelled(self._context, prompt)).strip()
+        words = "".join(spelled(self._context, prompt, spoken=False)).strip()
         return words, self._context.characters(prompt.hanzi), item.meaning
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -102,7 +102,7 @@ class Sidebar(QFrame):
         self._works: list[Work] = []
         self.drills = combo("Drill")
         self.drills.setFont(font(15, bold=True))
-        self.drills.view().setFont(font(14))
+        self.drills.view().setIconSize(QSize(16, 16))
         self.drills.activated.connect(lambda row: self.work_chosen.emit(self._works[row]))
         self._hint = label("", "caption", wrap=True)
         self._hint.setContentsMargins(4, 0, 4, 0)

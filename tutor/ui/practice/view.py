@@ -102,9 +102,7 @@ class PracticeView(QWidget):
         self.hands_free.setChecked(False)
         if left := session.left:
             self.go(left[0])
-            self._context.tell(
-                f"{count - len(left)} of {count} are right so far. Here is the first one left."
-            )
+            self._context.tell(f"Right so far: {count - len(left)} of {count}. Here is the first one left.")
         else:
             advice = (
                 "Hand it in when you are ready." if session.homework else "Choose another drill on the left."
