@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from benchmarks.dev import as_take, limit, percent, print_table, sample
 from tutor import analyze
@@ -18,7 +19,7 @@ Word = tuple[Floats, list[str]]
 def cut_words(count: int) -> Iterator[Word]:
     """Cut where the tutor's own alignment puts them. Readers' z, c, zh and ch are often merged, and left out."""
     for clip in sample("sentences", count):
-        if not re.fullmatch(f"{HANZI}+", clip.row["hanzi"]):
+        if not re.fullmatch(f"(?:{HANZI}|[，。、])+", clip.row["hanzi"]):
             continue
         samples, pinyin, syllables = (
             clip.load(),
@@ -26,18 +27,11 @@ def cut_words(count: int) -> Iterator[Word]:
             parse(clip.row["hanzi"]).syllables,
         )
         results = analyze(samples, RATE, clip.row["pinyin"]).syllables
-        starts = [i for i, syllable in enumerate(syllables) if syllable.starts_word] + [len(syllables)]
-        for first, end in zip(starts, starts[1:], strict=False):
-            if (
-                end - first == 2
-                and len(results) == len(syllables)
-                and all(r.said for r in results[first:end])
-            ):
-                if not any(syllable[0] in "zc" for syllable in pinyin[first:end]):
-                    yield (
-                        samples[int(results[first].start_s * RATE) : int(results[end - 1].end_s * RATE)],
-                        pinyin[first:end],
-                    )
+        starts = [i for i, syllable in enumerate(syllables) if syllable.starts_word]
+        for first, end in pairwise([*starts, len(syllables)]) if len(results) == len(syllables) else ():
+            word = results[first:end]
+            if len(word) == 2 and all(result.said and result.pinyin[0] not in "zc" for result in word):
+                yield samples[int(word[0].start_s * RATE) : int(word[1].end_s * RATE)], pinyin[first:end]
 
 
 def figures(words: list[Word], rate: int) -> dict[str, list[bool]]:

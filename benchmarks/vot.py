@@ -16,6 +16,8 @@ from tutor.mandarin.syllables import STOPS, TWINS
 from tutor.scoring.vot import first_vot
 
 NOISE_DB, ECHO_DB = -20, -10
+CONFIRMED_MS = 5
+"""The rule errs too. A mark is confirmed if the tutor comes this close to it on the clean clip."""
 NOT_CLEAN = "davinfifield"
 """This voice's own background hides its bursts from the rule."""
 
@@ -44,21 +46,24 @@ def main() -> None:
         marks = mark_word(take, track_pitch(take).clear_f0_hz())
         if clip.row["speaker"] == NOT_CLEAN or not marks or not plausible(initial, marks):
             continue
-        for name, sound in spoiled(take, marks.burst, surroundings, rng).items():
-            vot_ms = first_vot(sound, RATE).vot_ms
-            error = np.inf if vot_ms is None else abs(vot_ms - (marks.voicing - marks.burst) / MS)
-            errors[name].append((error, initial in STOPS))
-    print_table(
-        ["Condition", "Within 10 ms", "Within 5 ms", "Stops within 10", "Affricates within 10", "Clips"],
-        (
-            [name, *(percent([e <= ms for e, _ in found]) for ms in (10, 5))]
-            + [
-                *(percent([e <= 10 for e, stop in found if stop == kind]) for kind in (True, False)),
-                len(found),
-            ]
-            for name, found in errors.items()
-        ),
-    )
+        truth_ms = (marks.voicing - marks.burst) / MS
+        measured = {
+            name: first_vot(sound, RATE).vot_ms
+            for name, sound in spoiled(take, marks.burst, surroundings, rng).items()
+        }
+        off_ms = {
+            name: np.inf if vot_ms is None else abs(vot_ms - truth_ms) for name, vot_ms in measured.items()
+        }
+        for name, error_ms in off_ms.items():
+            errors[name].append((error_ms, initial in STOPS, off_ms["clean"] <= CONFIRMED_MS))
+    rows = []
+    for name, found in errors.items():
+        error_ms, stop, confirmed = map(np.array, zip(*found, strict=True))
+        close = error_ms <= 10
+        shares = close, error_ms <= 5, close[stop], close[~stop], close[confirmed] if name != "clean" else []
+        rows.append([name, *map(percent, shares)])
+    header = [f"{len(stop)} clips", "Within 10 ms", "Within 5 ms", "Stops within 10", "Affricates within 10"]
+    print_table([*header, f"The {confirmed.sum()} confirmed marks, within 10"], rows)
 
 
 if __name__ == "__main__":

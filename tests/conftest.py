@@ -21,3 +21,13 @@ def home(tmp_path, monkeypatch):
     """No test touches the real data folder."""
     monkeypatch.setenv("MANDARIN_TUTOR_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def said(shared):
+    """A corpus clip by its name, such as "syllables/weigao/pa4", as a take at 16 kHz."""
+    import soundfile
+
+    from benchmarks.dev import as_take
+
+    return lambda name: as_take(soundfile.read(shared / "corpus" / f"{name}.opus", dtype="float32")[0])

@@ -61,8 +61,10 @@ def _tone_bands(utterances: list[Utterance]) -> dict[str, list[list[float]]]:
             }.get((utterance.folder, index, label.tones))
             if shape and shape != "5":
                 samples = utterance.samples.astype(np.float32)
-                final = np.array([[label.middle // FRAME], [label.end // FRAME]])
-                line = voiced_line(voiced_parts(track_pitch(samples), frame_power(samples), *final), 0)
+                power, final = frame_power(samples), (label.middle // FRAME, label.end // FRAME)
+                line = voiced_line(
+                    voiced_parts(track_pitch(samples), power, *np.array([final]).T), power, *final
+                )
                 lines[shape].append(on_scale(line, utterance.mid_f0_hz))
     bands = {}
     for shape in sorted(lines):

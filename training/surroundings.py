@@ -123,7 +123,7 @@ class Surroundings:
                 sound[rng.integers(length - len(event)) :][: len(event)] += event * rng.uniform(0.2, 1)
         else:
             sound = self.noise(length, rng) * _gate(
-                length, *np.sort(rng.integers(0, length, 2)) + [-2000, 2000], rng
+                length, *np.sort(rng.integers(0, length, 2)) + np.array([-2000, 2000]), rng
             )
         return sound
 

@@ -28,7 +28,7 @@ def test_every_syllable_that_is_asked_for_exists_at_the_source(shared):
 def test_the_learners_own_words_come_first():
     names = names_for([parse("汽車"), parse("怕 pa4"), parse("ni3 hao3")])
     assert set(names[:6]) == {"qi4", "che1", "pa4", "ni2", "hao3", "汽车"}
-    assert sorted(names) == sorted([*SYLLABLE_NAMES, "汽车"])
+    assert sorted(names) == sorted([*SYLLABLE_NAMES, "汽车", "怕"])
 
 
 def test_only_whole_sound_files_are_kept_and_a_second_run_fetches_the_rest(server):

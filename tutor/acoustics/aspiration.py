@@ -35,7 +35,7 @@ def breath(samples: Floats, voicing: int, length: int, *, level_db: float = -15,
     formants = smooth(smooth(spectrum, round(300 / hz[1])), round(150 / hz[1])) ** 0.5
     # Turbulence at the glottis lacks the voice's steep fall with frequency, and hardly rings the first formant.
     colour = formants * hz.clip(max=4000) / 1000
-    noise = np.fft.irfft(np.fft.rfft(np.random.default_rng(seed).standard_normal(size)) * colour, size)
-    noise = band_pass(noise, 450, order=2)[:length]
+    coloured = np.fft.irfft(np.fft.rfft(np.random.default_rng(seed).standard_normal(size)) * colour, size)
+    noise = band_pass(coloured, 450, order=2)[:length]
     scaled: Floats = (noise * vowel.std() / (noise.std() + 1e-12) * 10 ** (level_db / 20)).astype(np.float32)
     return scaled

@@ -92,4 +92,5 @@ def without_octave_jumps(f0_hz: Floats) -> Floats:
                 edge = stretch[far] - far
             else:
                 semitones[frames] = np.nan
-    return np.exp2(semitones / 12)
+    mended: Floats = np.exp2(semitones / 12)
+    return mended

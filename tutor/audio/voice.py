@@ -26,6 +26,7 @@ MARGIN_S = 0.12
 
 _LABELS = {
     "recorded": "Native speaker",
+    "redrawn": "A native speaker's syllable, redrawn",
     "joined": "Joined from a native speaker's syllables",
     "hum": "A hum of the tone",
 }
@@ -37,7 +38,7 @@ class Model:
 
     samples: Floats
     """At 16 kHz."""
-    source: Literal["recorded", "joined", "hum"]
+    source: Literal["recorded", "redrawn", "joined", "hum"]
 
     @property
     def label(self) -> str:
@@ -51,7 +52,7 @@ def file_name(name: str) -> str:
 
 def word_name(prompt: Prompt) -> str | None:
     """The name under which the voice would keep this prompt as one word, if it could have it."""
-    is_word = len(prompt.hanzi) > 1 and len(prompt.syllables) <= MAX_WORD_SYLLABLES
+    is_word = len(prompt.syllables) <= MAX_WORD_SYLLABLES
     return simplified(prompt.hanzi) if is_word and all(s.hanzi for s in prompt.syllables) else None
 
 

@@ -75,14 +75,7 @@ def trimmed(samples: Floats, margin: int) -> Floats:
 
 
 def _shapes(prompt: Prompt) -> Iterator[tuple[Syllable, str]]:
-    syllables = prompt.syllables
-    for index, syllable in enumerate(syllables):
-        shape = str(syllable.spoken_tone)
-        if syllable.spoken_tone == NEUTRAL:
-            shape += "high" if index and syllables[index - 1].spoken_tone == 3 else "low"
-        elif syllable.spoken_tone == 3 and index + 1 < len(syllables) and not syllable.after.strip():
-            shape += "low"
-        yield syllable, shape
+    return ((syllable, prompt.shape(index)) for index, syllable in enumerate(prompt.syllables))
 
 
 def _contour_hz(shape: str, top_hz: float, frames: int | None = None) -> Floats:

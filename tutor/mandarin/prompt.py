@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tutor.mandarin.syllables import SYLLABLES, with_mark
+from tutor.mandarin.syllables import NEUTRAL, SYLLABLES, with_mark
 
 
 @dataclass(frozen=True)
@@ -69,3 +69,11 @@ class Prompt:
             gap = " " if syllable.starts_word else "'" * (syllable.base[0] in "aeo")
             text += gap + syllable.marked(spoken=spoken)
         return text.lstrip(" '")
+
+    def shape(self, index: int) -> str:
+        """The form that a syllable's tone takes where it stands: "1", "2", "3", "3low", "4", "5high" or "5low"."""
+        syllable = self.syllables[index]
+        if syllable.spoken_tone == NEUTRAL:
+            return "5high" if index and self.syllables[index - 1].spoken_tone == 3 else "5low"
+        runs_on = index + 1 < len(self.syllables) and not syllable.after.strip()
+        return "3low" if syllable.spoken_tone == 3 and runs_on else str(syllable.spoken_tone)

@@ -82,7 +82,9 @@ def align(
     """Where each syllable of the prompt lies; None if it was not said. `heard` is the free loop's reading."""
     scores = _FrameScores(hearing, BOUNDARY_WEIGHT * boundaries)
     chains: list[_Chain] = []
-    arrived, skipped, origin = np.zeros(1), np.full(1, _NEVER), 0
+    arrived: Floats = np.zeros(1)
+    skipped: Floats = np.full(1, _NEVER)
+    origin = 0
     endings = []
     bands = _bands(len(hearing), prompt, heard)
     for index, (first, last) in enumerate(bands):

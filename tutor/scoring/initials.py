@@ -19,6 +19,8 @@ GLIDE_DOUBT = 1.5
 VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 """A stop's measured VOT shares the decision with the network, which makes its score follow the length."""
 PRECISE = 0.6
+SETTLED_PLACE = 3.0
+"""Once a stop's place passes, its score soon follows the aspiration alone, which is what is being practised."""
 TOO_LONG = 1.3
 """Times the top of the native range, which teachers' own exaggeration already stretches."""
 TOO_SHORT = 0.8
@@ -60,6 +62,8 @@ def judge_initial(
     if not expected and heard in _SONORANTS:
         margin += GLIDE_DOUBT if situation.after_pause else 2 * GLIDE_DOUBT
     odds = {"place": situation.odds(margin, PLACE)}
+    if expected in STOPS and odds["place"] > 0:
+        odds["place"] *= SETTLED_PLACE
     if expected in ASPIRATED:
         odds["unaspirated"] = situation.odds(breath, ASPIRATION)
     elif expected in UNASPIRATED:

@@ -16,7 +16,7 @@ from tutor.scoring.finals import judge_final
 from tutor.scoring.initials import judge_initial
 from tutor.scoring.logs import score
 from tutor.scoring.network import Hearing
-from tutor.scoring.norms import shape_of, tone_band
+from tutor.scoring.norms import tone_band
 from tutor.scoring.segments import Segment, sounds
 from tutor.scoring.settings import Speaker
 from tutor.scoring.situation import Situation
@@ -39,15 +39,15 @@ class Judge:
         spans = Spans.from_frames(*np.array([segment for segment in segments if segment]).T)
         gmms = tone_evidence(self.hearing.pitch, self.hearing.power, spans, self.speaker.mid_f0_hz).combined
         voiced = voiced_parts(self.hearing.pitch, self.hearing.power, spans.final_start, spans.end)
-        evidence = enumerate(zip(gmms, spans.joined.tolist(), strict=True))
+        evidence = zip(gmms, spans.joined.tolist(), strict=True)
         before: tuple[Syllable, Segment] | None = None
         for index, (syllable, segment) in enumerate(zip(self.prompt.syllables, segments, strict=True)):
             since = before[1].end if before else 0
             if segment is None:
                 yield self._unsaid(index, self.take.time_s(since * FRAME))
                 continue
-            said, (tones, joined) = next(evidence)
-            line_hz = voiced_line(voiced, said)
+            tones, joined = next(evidence)
+            line_hz = voiced_line(voiced, self.hearing.power, segment.middle, segment.end)
             yield self._said(index, segment, since, before[0] if before and joined else None, tones, line_hz)
             before = syllable, segment
 
@@ -71,7 +71,7 @@ class Judge:
         timing = (
             (release.vot_ms, time_s(release.burst), time_s(release.voicing))
             if opening.has_vot
-            else (None,) * 3
+            else (None, None, None)
         )
         initial = Initial(
             syllable.initial,
@@ -79,7 +79,7 @@ class Judge:
             opening.odds >= 0,
             score(opening.odds),
             *timing,
-            gop=goodness.initial,
+            goodness.initial,
         )
         final = Final(
             syllable.final,
@@ -111,7 +111,7 @@ class Judge:
 
     def _drawn(self, index: int, heard: int, line_hz: Floats) -> tuple[str, Floats]:
         """The target to draw, and the contour. Both forms of the third tone are right, so the nearer is drawn."""
-        shape, tracked = shape_of(self.prompt, index), line_hz[np.isfinite(line_hz)]
+        shape, tracked = self.prompt.shape(index), line_hz[np.isfinite(line_hz)]
         rises = len(tracked) > 0 and tracked[-1] > tracked.min() * 1.07
         like = {3: "3" if rises else "3low", 5: shape if shape[0] == "5" else "5low"}.get(heard, str(heard))
         if heard == 3 and shape[0] == "3":
@@ -121,6 +121,6 @@ class Judge:
     def _unsaid(self, index: int, time_s: float) -> SyllableResult:
         syllable = self.prompt.syllables[index]
         initial, final = Initial(syllable.initial, "", False, 0), Final(syllable.final, "", False, 0, time_s)
-        tone = Tone(syllable.spoken_tone, 0, False, 0, shape=shape_of(self.prompt, index))
+        tone = Tone(syllable.spoken_tone, 0, False, 0, shape=self.prompt.shape(index))
         points = feedback(["skipped"], syllable, initial, final)
         return SyllableResult(syllable.pinyin, time_s, time_s, initial, final, tone, points, said=False)

@@ -7,12 +7,7 @@ from typing import Any
 import numpy as np
 
 from tutor.acoustics.sound import Floats
-from tutor.mandarin.prompt import Prompt
-from tutor.mandarin.syllables import NEUTRAL
 from tutor.resources import reading_model
-from tutor.scoring.contour import SEMITONES_PER_LEVEL
-
-__all__ = ["CROSSOVER_MS", "SEMITONES_PER_LEVEL", "shape_of", "tone_band", "vot_range_ms"]
 
 FILE = "norms.json"
 CROSSOVER_MS = {"p": 35, "t": 37, "k": 50}
@@ -32,14 +27,6 @@ def tone_band(shape: str) -> tuple[Floats, Floats, Floats]:
     """
     low, middle, high = np.array(_norms()["tones"][shape])
     return low, middle, high
-
-
-def shape_of(prompt: Prompt, index: int) -> str:
-    """The form that a syllable's tone is taught in, where it stands."""
-    syllable = prompt.syllables[index]
-    if syllable.spoken_tone == NEUTRAL:
-        return "5high" if index and prompt.syllables[index - 1].spoken_tone == 3 else "5low"
-    return "3low" if syllable.sandhi == "half_third" else str(syllable.spoken_tone)
 
 
 @cache

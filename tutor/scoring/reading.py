@@ -36,6 +36,7 @@ def reading_events(
         extra = heard[bisect_left(centres, since + 1) : bisect_left(centres, start)]
         if len(extra) == 1 and extra[0][0].end - extra[0][0].middle < MIN_ADDED_FRAMES:
             extra = []
+        longest_pause = LONG_BREAK_FRAMES if prompt[index - 1].after else LONG_PAUSE_FRAMES
         if index > expected:
             stopped = index == len(prompt)
             yield ReadingEvent(
@@ -53,9 +54,8 @@ def reading_events(
             yield ReadingEvent(
                 _kind(prompt, index, [sounds for _, sounds in extra]), index, len(extra), *span
             )
-        elif 0 < expected == index < len(prompt):
-            if start - since > (LONG_BREAK_FRAMES if prompt[index - 1].after else LONG_PAUSE_FRAMES):
-                yield ReadingEvent("paused", index, 0, from_s, to_s)
+        elif 0 < expected == index < len(prompt) and start - since > longest_pause:
+            yield ReadingEvent("paused", index, 0, from_s, to_s)
         expected, since = index + 1, end
 
 

@@ -13,6 +13,8 @@ from tutor.scoring.network import Hearing
 MIN_FINAL_FRAMES = 4
 MAX_CREAK_FRAMES = 20
 """A gap this short between two stretches of one final is creak, not the start of another syllable."""
+ONSET, NO_ONSET = 0.55, 0.3
+"""The chance of a syllable boundary, summed over three frames, above and below which it is believed."""
 INITIAL_REACH_FRAMES = 5
 """The network names the initial this far into the final, where the transition shows its place."""
 
@@ -37,15 +39,17 @@ def free_segments(hearing: Hearing) -> list[Segment]:
     part = hearing.part.argmax(axis=1)
     onset = probability(hearing.boundary[:, ACROSS])
     onset = np.convolve(onset, np.ones(3), "same")
-    peaks = np.flatnonzero((onset[1:-1] > 0.55) & (onset[1:-1] >= onset[:-2]) & (onset[1:-1] > onset[2:])) + 1
+    peaks = (
+        np.flatnonzero((onset[1:-1] > ONSET) & (onset[1:-1] >= onset[:-2]) & (onset[1:-1] > onset[2:])) + 1
+    )
     segments: list[Segment] = []
     for middle, end in runs(part == FINAL):
         last_end = segments[-1].end if segments else 0
         other = np.flatnonzero(part[last_end:middle] != INITIAL)
         start = last_end + int(other[-1]) + 1 if len(other) else last_end
-        if segments and middle - last_end <= MAX_CREAK_FRAMES and start == middle:
-            if onset[last_end : middle + 3].max() < 0.3:
-                start, middle, _ = segments.pop()
+        goes_on = segments and start == middle <= last_end + MAX_CREAK_FRAMES
+        if goes_on and onset[last_end : middle + 3].max() < NO_ONSET:
+            start, middle, _ = segments.pop()
         for split in peaks[slice(*peaks.searchsorted([middle, end - MIN_FINAL_FRAMES]))].tolist():
             if split - middle > MIN_FINAL_FRAMES:
                 segments.append(Segment(start, middle, split))

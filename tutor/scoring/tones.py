@@ -35,7 +35,7 @@ def judge_tone(
 ) -> ToneVerdict:
     """`network` and `gmms` are log posteriors, and `semitones` is the contour, with NaN where it is hidden."""
     gmms = gmms.clip(min=GMM_FLOOR)
-    evidence = network + GMM_WEIGHT * np.append(gmms, gmms.max())
+    evidence: Floats = network + GMM_WEIGHT * np.append(gmms, gmms.max())
     right = [tone - 1 for tone in (syllable.spoken_tone, *syllable.other_tones)]
     if situation.syllables == 1 and NEUTRAL - 1 not in right:
         evidence[NEUTRAL - 1] = -30  # It only exists after another syllable.

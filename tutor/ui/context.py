@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from PySide6.QtCore import QObject, Qt, Signal
 
 from tutor.audio.devices import Devices
-from tutor.audio.voice import Voice
 from tutor.mandarin import scripts
 from tutor.mandarin.prompt import Syllable
+from tutor.study.checked_voice import CheckedVoice
 from tutor.study.history import History
 from tutor.study.items import Drill
 from tutor.study.profiles import Profiles
@@ -50,7 +50,7 @@ class Context(QObject):
         self._noticed.connect(self.problem, Qt.ConnectionType.QueuedConnection)
         self.history = History(notify=self._noticed.emit)
         self.profiles = Profiles(self.history)
-        self.voice = Voice()
+        self.voice = CheckedVoice()
         self.worker.failed.connect(self.problem)
         self.player.failed.connect(self.problem)
         self.recorder.interrupted.connect(self.tell)

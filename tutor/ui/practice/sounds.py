@@ -18,7 +18,13 @@ from tutor.ui.widgets import Button, row, shortcut, tooltip
 
 _SLOWER = 1.7
 _MARGIN_S = 0.2
-_NAMES = {"recorded": "Native", "joined": "Native (joined)", "hum": "Hum the tone", "teacher": "Teacher"}
+_NAMES = {
+    "recorded": "Native",
+    "redrawn": "Native (redrawn)",
+    "joined": "Native (joined)",
+    "hum": "Hum the tone",
+    "teacher": "Teacher",
+}
 
 
 @dataclass(frozen=True)

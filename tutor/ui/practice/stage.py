@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 
 from tutor.mandarin import sandhi
 from tutor.mandarin.prompt import Prompt
-from tutor.scoring import norms
 from tutor.scoring.assessment import Assessment
 from tutor.ui.context import Context
 from tutor.ui.plots import SyllablePlots
@@ -117,7 +116,7 @@ class Stage(QWidget):
                 self.take.samples, self.take.rate, results[index], earlier=earlier, native=native
             )
         else:
-            initial, shape = self.prompt.syllables[index].initial, norms.shape_of(self.prompt, index)
+            initial, shape = self.prompt.syllables[index].initial, self.prompt.shape(index)
             self.plots.show_target(initial, shape, earlier=earlier, native=native)
 
     def _follow_recorder(self) -> None:

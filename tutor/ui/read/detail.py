@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from tutor.mandarin import sandhi
-from tutor.scoring.norms import shape_of
 from tutor.study.coaching import tip_for
 from tutor.study.reading import sound_name
 from tutor.ui.context import Context
@@ -56,5 +55,5 @@ class SyllablePanel(QWidget):
         if take and heard:
             self.plots.show_take(take.samples, take.rate, heard)
         else:
-            self.plots.show_target(syllable.initial, shape_of(sheet.prompt, index))
+            self.plots.show_target(syllable.initial, sheet.prompt.shape(index))
         announce(self, f"{self.name.text()}. {advice} {why}")

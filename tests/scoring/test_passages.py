@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+from benchmarks.dev import as_take
+from benchmarks.reading import slips
+from training.corpus import clips
+from tutor import analyze
+
+RATE = 16000
+
+
+@pytest.fixture(scope="module")
+def sentences(shared):
+    found = [
+        clip for clip in clips(shared / "corpus", "train", "sentences") if clip.row["speaker"] == "S0150"
+    ]
+    return [(as_take(clip.load()), clip.row["pinyin"]) for clip in found[:12]]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    ["A word skipped", "A word repeated", "A word added", "A restart", "A long pause", "Stopping halfway"],
+)
+def test_a_slip_is_reported_as_such_and_spares_the_other_syllables(sentences, said, slip):
+    take, say = sentences[0]
+    whole = analyze(take, RATE, say)
+    assert whole.events == ()
+    edges = [round(result.start_s * RATE) for result in whole.syllables]
+    kind, sound = slips(take, edges, 9, said("words/yuetan/ke3_yi3")[6000:-6000])[slip]
+    assessment = analyze(sound, RATE, say)
+    assert [event.kind for event in assessment.events] == [kind]
+    unsaid = {"skipped": [9, 10], "stopped": list(range(9, len(edges)))}.get(kind, [])
+    assert [i for i, result in enumerate(assessment.syllables) if not result.said] == unsaid
+    others = [i for i, result in enumerate(assessment.syllables) if result.said and not 8 <= i <= 11]
+    assert all(assessment.syllables[i].ok for i in others if whole.syllables[i].score > 75)
+
+
+def test_one_wrong_syllable_fails_alone(sentences):
+    take, say = sentences[0]
+    words = say.split()
+    wrong_before = {i for i, result in enumerate(analyze(take, RATE, say).syllables) if not result.ok}
+    assessment = analyze(take, RATE, " ".join([*words[:7], "mao2", *words[8:]]))
+    assert {i for i, result in enumerate(assessment.syllables) if not result.ok} ^ wrong_before == {7}
+    assert assessment.events == ()
+    assert assessment.text.startswith("In máo:")
+
+
+def test_a_long_reading_that_leaves_out_a_sentence_and_stops_early(sentences):
+    lengths = [len(say.split()) for _, say in sentences]
+    read = [0, 1, 2, 3, 5, 6, 7, 8]
+    done = []
+    take = np.concatenate([sentences[i][0] for i in read])
+    assessment = analyze(take, RATE, ". ".join(say for _, say in sentences), progress=done.append)
+    assert [(e.kind, e.index, e.count) for e in assessment.events if e.kind != "paused"] == [
+        ("skipped", sum(lengths[:4]), lengths[4]),
+        ("stopped", sum(lengths[:9]), sum(lengths[9:])),
+    ]
+    spoken = [result for result in assessment.syllables if result.said]
+    assert np.mean([result.ok for result in spoken]) > 0.9
+    assert (np.diff([time_s for result in spoken for time_s in (result.start_s, result.end_s)]) >= 0).all()
+    assert len(done) > 3
+    assert done == sorted(done)
+
+
+def test_another_text_altogether_gets_no_praise(sentences):
+    take = np.concatenate([take for take, _ in sentences[:4]])
+    assessment = analyze(take, RATE, " ".join(say for _, say in sentences[6:10]))
+    assert not assessment.ok
+    assert assessment.score < 25
+
+
+def test_gop_falls_for_a_wrong_phone_and_the_boundary_after_it(sentences):
+    take, say = sentences[0]
+    right, wrong = (analyze(take, RATE, text).syllables[2] for text in (say, say.replace("gen1", "ken1")))
+    assert wrong.initial.gop < -2 < -0.7 < right.initial.gop <= 0
+    assert wrong.boundary_within_gop < right.boundary_within_gop - 1
+    assert wrong.boundary_across_gop < right.boundary_across_gop - 1

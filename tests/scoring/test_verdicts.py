@@ -1,0 +1,165 @@
+"""Real voices through the real models. `weigao` is a dev voice, which the models never learned from."""
+
+import numpy as np
+import pytest
+import soxr
+
+from benchmarks.continuum import continuum
+from benchmarks.voices import with_contour
+from tutor import analyze
+from tutor.acoustics.aspiration import breath, splice
+from tutor.scoring.correction import correct
+from tutor.scoring.settings import Speaker
+from tutor.scoring.vot import first_vot
+
+RATE = 16000
+
+
+def codes(assessment):
+    return [point.code for syllable in assessment.syllables for point in syllable.feedback]
+
+
+@pytest.mark.parametrize(
+    ("clip", "say", "expected"),
+    [
+        ("pa4", "pà", []),
+        ("pa4", "怕", []),
+        ("ba4", "pa4", ["unaspirated"]),
+        ("pa4", "ba4", ["aspirated"]),
+        ("qi1", "ji1", ["aspirated"]),
+        ("ka3", "ta3", ["wrong_place"]),
+        ("ga1", "ta1", ["unaspirated", "wrong_place"]),
+        ("zi1", "zhi1", ["wrong_place"]),
+        ("xi1", "qi1", ["fricative"]),
+        ("chi1", "shi1", ["affricate"]),
+        ("hai4", "ai4", ["added_initial"]),
+        ("ai4", "hai4", ["missing_initial"]),
+        ("lu4", "lv4", ["umlaut"]),
+        ("ban1", "bang1", ["nasal"]),
+        ("mi3", "ma3", ["wrong_final"]),
+        ("ma1", "ma4", ["tone_level"]),
+        ("ma2", "ma1", ["tone_rose"]),
+        ("ma4", "ma2", ["tone_fell"]),
+        ("ma3", "ma1", ["tone_dipped"]),
+    ],
+)
+def test_each_mistake_gets_its_own_advice(said, clip, say, expected):
+    assessment = analyze(said(f"syllables/ndla/{clip}"), RATE, say)
+    assert codes(assessment) == expected
+    assert assessment.ok == (not expected) == (assessment.score >= 50)
+    assert "{" not in assessment.text
+
+
+def test_what_is_heard_does_not_depend_on_what_was_asked(said):
+    take = said("syllables/ndla/tu2")
+    for say in ("tu2", "du1", "kong3", "shi4"):
+        (result,) = analyze(take, RATE, say).syllables
+        assert (result.initial.heard, result.final.heard, result.tone.heard) == ("t", "u", 2)
+
+
+def test_a_spanish_b_is_prevoiced_and_its_vot_negative(said):
+    take = said("foreign/es/403")
+    assert -130 < first_vot(take, RATE).vot_ms < -60
+    assert codes(analyze(take, RATE, "ba4 luo5"))[0] == "prevoiced"
+
+
+def test_a_word_with_no_stop_has_no_vot(said):
+    assert first_vot(said("syllables/ndla/ma1"), RATE).vot_ms is None
+    assert first_vot(np.zeros(RATE), RATE).vot_ms is None
+
+
+def test_aspiration_that_is_short_or_overdone_passes_with_advice(said):
+    take = said("syllables/ndla/pa4")
+    initial = analyze(take, RATE, "pa4").syllables[0].initial
+    burst, voicing = round(initial.burst_s * RATE), round(initial.voicing_s * RATE)
+    short = splice(take, burst + 40 * 16, voicing - 2 * 16)
+    long = splice(take, voicing - 16, voicing - 16, breath(take, voicing, 140 * 16))
+    for sound, code in ((short, "weak_aspiration"), (long, "long_aspiration")):
+        assessment = analyze(sound, RATE, "pa4")
+        assert (assessment.ok, codes(assessment)) == (True, [code])
+
+
+@pytest.mark.parametrize(
+    "clip", ["weigao/pao3", "weigao/tou2", "weigao/kai1", "ndla/pa4", "ndla/ta1", "ndla/ke4"]
+)
+def test_shortening_a_stop_lowers_its_score_steadily_and_flips_the_verdict_once(said, clip):
+    steps = continuum(said(f"syllables/{clip}"), clip.split("/")[1])
+    assert steps.worst_error_ms <= 10
+    assert steps.falls_steadily
+    assert len(steps.flips_ms) == 1
+    assert 25 <= steps.flips_ms[0] <= 55
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_level_rate_leading_silence_and_channel_change_no_verdict(said, seed):
+    rng = np.random.default_rng(seed)
+    clip, say = [("pao3", "pao3"), ("pao3", "bao3"), ("tou2", "tou4"), ("kai1", "kai1")][seed % 4]
+    take = said(f"syllables/weigao/{clip}")
+    rate, lead_s = int(rng.choice([16000, 22050, 44100, 48000, 96000])), rng.uniform(0, 3)
+    voice = np.pad(soxr.resample(take, RATE, rate), (round(lead_s * rate), 0)) * 10 ** rng.uniform(-2.5, 0.2)
+    channels = rng.normal(0, voice.std() / 300, (len(voice), rng.integers(1, 4)))
+    channels[:, rng.integers(channels.shape[1])] = voice
+    (before,), (after,) = analyze(take, RATE, say).syllables, analyze(channels, rate, say).syllables
+    assert (after.ok, [f.code for f in after.feedback]) == (before.ok, [f.code for f in before.feedback])
+    assert after.score == pytest.approx(before.score, abs=5)
+    assert after.initial.vot_ms == pytest.approx(before.initial.vot_ms, abs=3)
+    assert after.initial.burst_s - lead_s == pytest.approx(before.initial.burst_s, abs=0.003)
+
+
+def test_integer_samples_and_opposed_channels_are_judged_alike(said):
+    take = said("syllables/ndla/pa4")
+    assert analyze((take * 32767).astype(np.int16), RATE, "pa4").ok
+    assert analyze(np.stack([take, -take], axis=1), RATE, "pa4").ok
+
+
+@pytest.mark.parametrize("clip", ["ndla/ma3", "davinfifield/pei3", "yali/bi3"])
+def test_dipping_and_low_third_tones_both_pass(said, clip):
+    assert analyze(said(f"syllables/{clip}"), RATE, clip.split("/")[1]).syllables[0].tone.ok
+
+
+def test_a_low_fall_asked_as_a_fourth_tone_started_too_low(said):
+    assessment = analyze(said("syllables/yali/bi3"), RATE, "bi4", speaker=Speaker(mid_f0_hz=260))
+    assert "You started too low to fall" in assessment.syllables[0].feedback[-1].text
+
+
+def test_a_rise_and_fall_is_no_tone(said):
+    take = said("syllables/ndla/ta1")
+    result = analyze(take, RATE, "ta1").syllables[0]
+    arch = with_contour(
+        take, result.final.start_s, result.end_s - 0.04, np.array([120.0, 150, 190, 150, 120])
+    )
+    assert [codes(analyze(arch, RATE, f"ta{tone}")) for tone in "1234"] == [["tone_shapeless"]] * 4
+
+
+@pytest.mark.parametrize("clip", ["ndla/ma3", "hantts/ma3", "weigao/pao3", "hantts/pa4"])
+def test_creak_draws_no_leap_in_the_contour(said, clip):
+    contour = np.array(
+        analyze(said(f"syllables/{clip}"), RATE, clip.split("/")[1]).syllables[0].tone.contour, float
+    )
+    assert np.nanmax(np.abs(np.diff(contour))) < 1.5
+    assert -0.5 < np.nanmin(contour) < np.nanmax(contour) < 6.5
+
+
+def test_sandhi_is_what_is_expected(said):
+    take = said("words/yuetan/ke3_yi3")
+    assessment = analyze(take, RATE, "可以")
+    assert assessment.ok
+    assert [syllable.tone.expected for syllable in assessment.syllables] == [2, 3]
+
+
+@pytest.mark.parametrize(
+    ("clip", "say"),
+    [("ba4", "pa4"), ("pa4", "ba4"), ("ji1", "qi1"), ("ma1", "ma2"), ("ma1", "ma4"), ("da2", "ta1")],
+)
+def test_me_corrected_passes_the_prompt_that_the_take_failed(said, clip, say):
+    take = said(f"syllables/ndla/{clip}")
+    failed = analyze(take, RATE, say)
+    assert not failed.ok
+    assert analyze(correct(take, RATE, failed), RATE, say).ok
+
+
+def test_me_corrected_cuts_prevoicing_and_leaves_a_right_take_alone(said):
+    spanish = said("foreign/es/403")
+    assert first_vot(correct(spanish, RATE, analyze(spanish, RATE, "ba4 luo5")), RATE).vot_ms >= 0
+    take = said("syllables/ndla/pa4")
+    np.testing.assert_array_equal(correct(take, RATE, analyze(take, RATE, "pa4")), take)

@@ -1,0 +1,56 @@
+"""The reference voice, less its faults: about one syllable file in fifty holds another syllable than its name.
+
+Its pā has no aspiration, and its pà is pài. A learner who copied them would learn the mistake.
+"""
+
+from functools import lru_cache
+from pathlib import Path
+
+import tutor
+from tutor.acoustics.sound import RATE, Floats
+from tutor.audio.voice import SYLLABLE_NAMES, Model, Voice, word_name
+from tutor.errors import TutorError
+from tutor.mandarin.prompt import Prompt
+
+CLEARLY_WRONG = 25
+"""A file is passed over only if its initial or final scores less."""
+EASIEST_TO_REDRAW = "1243"
+
+
+class CheckedVoice(Voice):
+    def say(self, prompt: Prompt) -> Model:
+        model, (first, *others) = super().say(prompt), prompt.syllables
+        if others or model.source != "recorded" or not self._is_wrong(f"{first.base}{first.spoken_tone}"):
+            return model
+        word = word_name(prompt)
+        other_speaker = self.recording(word) if word else None
+        if other_speaker is not None and tutor.analyze(other_speaker, RATE, prompt).ok:
+            return Model(other_speaker, "recorded")
+        return Model(model.samples, "redrawn")
+
+    def recording(self, name: str) -> Floats | None:
+        """A wrong file gives way to the same syllable in another tone, redrawn, or else is mended."""
+        if not self._is_wrong(name):
+            return super().recording(name)
+        from tutor.scoring.correction import correct
+
+        for other in sorted((name[:-1] + tone for tone in EASIEST_TO_REDRAW), key=self._is_wrong):
+            if (sound := super().recording(other)) is not None:
+                redrawn = correct(sound, RATE, tutor.analyze(sound, RATE, name))
+                if tutor.analyze(redrawn, RATE, name).ok:
+                    return redrawn
+        return None
+
+    def _is_wrong(self, name: str) -> bool:
+        path = self.find(name) if name in SYLLABLE_NAMES else None
+        try:
+            return path is not None and _is_wrong(path.parent, name, path.stat().st_mtime_ns)
+        except TutorError:  # Without the models it cannot be checked, but it can still be played.
+            return False
+
+
+@lru_cache(maxsize=len(SYLLABLE_NAMES))
+def _is_wrong(folder: Path, name: str, _modified: int) -> bool:
+    sound = Voice(folder).recording(name)
+    results = () if sound is None else tutor.analyze(sound, RATE, name).syllables
+    return any(min(result.initial.score, result.final.score) < CLEARLY_WRONG for result in results)
