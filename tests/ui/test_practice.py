@@ -194,7 +194,7 @@ def test_a_dropped_sound_is_scored_with_the_native_voice_over_it(shared, clip, w
     drop(window, clip("ba4"))
     settle()
     assert chips(view)[0] == "p: wrong"
-    assert view.stage.sounds.native.accessibleName() == "Native"
+    assert view.stage.sounds.native.accessibleName() == "Native (redrawn)"  # The voice's own pà is pài.
     assert view.stage.plots.vot.native_ms > 55
     assert context.history.takes(context.learner.id)[0].from_file
     view.stage.sounds.overlay.click()

@@ -18,7 +18,7 @@ def dialog(qtbot, context, settle):
 def test_nothing_is_fetched_until_asked_and_a_stopped_download_resumes(
     qtbot, server, context, dialog, settle
 ):
-    assert "about 18 MB" in dialog.status.text() and not server.requests
+    assert "about 20 MB" in dialog.status.text() and not server.requests
     server.faults = {"/64k/syllabs/cmn-a1.mp3": "stall", "/64k/syllabs/cmn-ba4.mp3": "corrupt"}
     dialog.fetch.click()
     qtbot.waitUntil(lambda: dialog.bar.value() > 0, timeout=30_000)

@@ -11,11 +11,17 @@ from tutor.scoring.norms import CROSSOVER_MS, vot_range_ms
 from tutor.scoring.situation import Calibration, Situation
 from tutor.scoring.vot import SURE_ENOUGH, Release
 
-ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=0.8)
-PLACE = Calibration(slope=0.9, doubt=2.6, doubt_running=2.6)
+ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=1.8)
+PLACE = Calibration(slope=0.9, doubt=2.7, doubt_running=4.5, doubt_in_noise=2.0)
+RETROFLEX = Calibration(slope=0.9, doubt=2.7, doubt_running=0.3, doubt_in_noise=2.0)
+"""z, c or s for zh, ch or sh: the slip that examiners mind most, and one that haste does not cause."""
+STOPPED = Calibration(slope=0.9, doubt=0.8, doubt_running=3.0, doubt_in_noise=2.0)
+"""c, ch or q for a fricative. A soft burst is easily missed, but is seldom heard where there is none."""
+FAR = Calibration(slope=0.9, doubt=4.2, doubt_running=5.0, doubt_in_noise=1.5)
+"""A consonant of another manner. Really said, it leads by far more than this."""
+RUN_ON = Calibration(slope=0.9, doubt=6.0, doubt_running=6.5)
+"""The n that ends one syllable runs on into the vowel of the next."""
 VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=2.0)
-GLIDE_DOUBT = 1.5
-"""A firm y or w is close to r, l or m, and the n of the syllable before runs on into a vowel."""
 VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 """A stop's measured VOT shares the decision with the network, which makes its score follow the length."""
 PRECISE = 0.6
@@ -57,11 +63,15 @@ def judge_initial(
     if heard in TWINS and (heard in ASPIRATED) != (breath > 0):
         heard = TWINS[heard]
 
-    own = [INITIALS.index(initial) for initial in (expected, TWINS.get(expected, expected))]
-    margin = float(places[own[0]] - np.delete(places, own).max())
-    if not expected and heard in _SONORANTS:
-        margin += GLIDE_DOUBT if situation.after_pause else 2 * GLIDE_DOUBT
-    odds = {"place": situation.odds(margin, PLACE)}
+    # A rival is judged as the twin that was heard, and each kind of rival must lead by its own margin.
+    own = places[INITIALS.index(expected)]
+    place_odds = min(
+        situation.odds(float(own - place), _calibration(expected, other, situation))
+        for other, place in zip(INITIALS, places, strict=True)
+        if other not in (expected, TWINS.get(expected))
+        and (other not in TWINS or (other in ASPIRATED) == (breath > 0))
+    )
+    odds = {"place": place_odds}
     if expected in STOPS and odds["place"] > 0:
         odds["place"] *= SETTLED_PLACE
     if expected in ASPIRATED:
@@ -81,6 +91,17 @@ def judge_initial(
     elif not faults and expected in ASPIRATED and has_vot and not situation.running:
         faults = _length_advice(expected, release.vot_ms, odds["unaspirated"], situation)
     return InitialVerdict(heard, min(odds.values()), tuple(faults), has_vot)
+
+
+def _calibration(expected: str, rival: str, situation: Situation) -> Calibration:
+    if not expected and rival in _SONORANTS and not situation.after_pause:
+        return RUN_ON
+    if expected in ("zh", "ch", "sh") and rival in ("z", "c", "s"):
+        return RETROFLEX
+    if rival in ASPIRATED and _FRICATIVES.get(rival) == expected:
+        return STOPPED
+    near = any(expected in group and rival in group for group in (*_MANNERS, ("n", "l")))
+    return PLACE if near else FAR
 
 
 def _substitution(expected: str, heard: str) -> str:
