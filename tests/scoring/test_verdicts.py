@@ -159,7 +159,9 @@ def test_me_corrected_passes_the_prompt_that_the_take_failed(said, clip, say):
 
 
 def test_me_corrected_cuts_prevoicing_and_leaves_a_right_take_alone(said):
-    spanish = said("foreign/es/403")
-    assert first_vot(correct(spanish, RATE, analyze(spanish, RATE, "ba4 luo5")), RATE).vot_ms >= 0
+    czech = said("foreign/cs/001")
+    failed = analyze(czech, RATE, "dei4")
+    assert codes(failed)[0] == "prevoiced"
+    assert analyze(correct(czech, RATE, failed), RATE, "dei4").syllables[0].initial.ok
     take = said("syllables/ndla/pa4")
     np.testing.assert_array_equal(correct(take, RATE, analyze(take, RATE, "pa4")), take)

@@ -54,7 +54,7 @@ def analyze(
     )
     heard = [(segment, sounds(hearing, segment)) for segment in free_segments(hearing)]
     noise = noise_db(take, hearing)
-    if reason := why_unfit(take, hearing, [segment for segment, _ in heard], noise, len(prompt.syllables)):
+    if reason := why_unfit(take, hearing, heard, noise, len(prompt.syllables)):
         return Assessment(prompt.text, "retry", retry_text(reason), reason=reason)
     segments = align(hearing, prompt.syllables, heard)
     results = tuple(Judge(take, hearing, prompt, speaker, noise).results(segments))

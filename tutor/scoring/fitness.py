@@ -7,15 +7,20 @@ import numpy as np
 from tutor.acoustics.cochleagram import FRAME, FRAME_S
 from tutor.scoring.features import FINAL, SILENCE
 from tutor.scoring.network import Hearing
-from tutor.scoring.segments import Segment
+from tutor.scoring.segments import Segment, Sounds
+from tutor.scoring.situation import MAX_DRILL_SYLLABLES
 from tutor.scoring.take import Take
 
-SURE_SPEECH, SURE_FRAMES = 0.7, 6
+SURE_SPEECH, SURE_FRAMES = 0.6, 7
 """Some syllable must have this many frames that are a final with this probability."""
-VOICED_NCCF, VOICED_FRAMES = 0.65, 3
+VOICED_NCCF, VOICED_FRAMES = 0.72, 2
 """And it must have some pitch: a sneeze or a whisper has no tone to judge."""
-MAX_NOISE_DB = -6
-"""Against the voice. The network has not learnt to hear through more."""
+SOME_SYLLABLE = 0.11
+"""And its likeliest initial, final and tone together must be this likely, which a cry's or a bark's are not."""
+MAX_NOISE_DB, MAX_NOISE_IN_TEXT_DB = -6, -2
+"""Against the voice. A text is allowed more, since its few short gaps hold breaths and echo too."""
+ABRUPT_DB = -22
+"""A recording that opens this close to the voice's level, and well over the noise, began inside a word."""
 NO_NOISE_DB = -60.0
 NEAR_FRAMES, LEAST_FRAMES = 25, 12
 
@@ -33,18 +38,31 @@ def noise_db(take: Take, hearing: Hearing) -> float:
 
 
 def why_unfit(
-    take: Take, hearing: Hearing, heard: Sequence[Segment], noise_db: float, syllables: int
+    take: Take, hearing: Hearing, heard: Sequence[tuple[Segment, Sounds]], noise_db: float, syllables: int
 ) -> str | None:
     """A key of the retry texts, or None for a take that can be judged against a prompt of this many syllables."""
-    sure, voiced = hearing.part[:, FINAL] > np.log(SURE_SPEECH), hearing.pitch.nccf > VOICED_NCCF
-    finals = (slice(segment.middle, segment.end) for segment in heard)
-    if not any(sure[f].sum() >= SURE_FRAMES and (sure[f] & voiced[f]).sum() >= VOICED_FRAMES for f in finals):
+    if not any(_is_a_syllable(hearing, segment, opinions) for segment, opinions in heard):
         return "no_speech"
     if take.clipped:
         return "clipped"
-    if noise_db > MAX_NOISE_DB:
+    is_drill = syllables <= MAX_DRILL_SYLLABLES
+    if noise_db > (MAX_NOISE_DB if is_drill else MAX_NOISE_IN_TEXT_DB):
         return "noisy"
-    if take.starts_abruptly and take.time_s(heard[0].start * FRAME) <= 2 * FRAME_S:
+    # A text that lacks its first moment is still worth judging; a drill is not.
+    if (
+        is_drill
+        and take.opening_db > max(ABRUPT_DB, noise_db + 10)
+        and take.time_s(heard[0][0].start * FRAME) <= 2 * FRAME_S
+    ):
         return "cut_off"
     # Among enough other speech, any syllable would be found.
     return "too_much" if len(heard) > 3 * syllables + 2 else None
+
+
+def _is_a_syllable(hearing: Hearing, segment: Segment, sounds: Sounds) -> bool:
+    final = slice(segment.middle, segment.end)
+    return bool(
+        np.count_nonzero(hearing.part[final, FINAL] > np.log(SURE_SPEECH)) >= SURE_FRAMES
+        and np.count_nonzero(hearing.pitch.nccf[final] > VOICED_NCCF) >= VOICED_FRAMES
+        and sum(part.max() for part in sounds) > np.log(SOME_SYLLABLE)
+    )

@@ -12,19 +12,19 @@ from tutor.scoring.situation import Calibration, Situation
 from tutor.scoring.vot import SURE_ENOUGH, Release
 
 ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=1.8)
-PLACE = Calibration(slope=0.9, doubt=2.7, doubt_running=4.5, doubt_in_noise=2.0)
-RETROFLEX = Calibration(slope=0.9, doubt=2.7, doubt_running=0.3, doubt_in_noise=2.0)
+PLACE = Calibration(slope=0.9, doubt=2.7, doubt_running=5.2, doubt_in_noise=2.0)
+RETROFLEX = Calibration(slope=0.9, doubt=2.7, doubt_running=1.1, doubt_in_noise=2.0)
 """z, c or s for zh, ch or sh: the slip that examiners mind most, and one that haste does not cause."""
-STOPPED = Calibration(slope=0.9, doubt=0.8, doubt_running=3.0, doubt_in_noise=2.0)
+STOPPED = Calibration(slope=0.9, doubt=0.6, doubt_running=3.0, doubt_in_noise=2.0)
 """c, ch or q for a fricative. A soft burst is easily missed, but is seldom heard where there is none."""
-FAR = Calibration(slope=0.9, doubt=4.2, doubt_running=5.0, doubt_in_noise=1.5)
+FAR = Calibration(slope=0.9, doubt=4.2, doubt_running=5.8, doubt_in_noise=2.0)
 """A consonant of another manner. Really said, it leads by far more than this."""
 RUN_ON = Calibration(slope=0.9, doubt=6.0, doubt_running=6.5)
 """The n that ends one syllable runs on into the vowel of the next."""
-VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=2.0)
+VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=2.0, doubt_in_noise=2.0)
 VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 """A stop's measured VOT shares the decision with the network, which makes its score follow the length."""
-PRECISE = 0.6
+PRECISE = 0.8
 SETTLED_PLACE = 3.0
 """Once a stop's place passes, its score soon follows the aspiration alone, which is what is being practised."""
 TOO_LONG = 1.3
@@ -54,12 +54,12 @@ def judge_initial(
     places[_ASPIRATED] = places[_UNASPIRATED] = np.logaddexp(posteriors[_ASPIRATED], posteriors[_UNASPIRATED])
     heard = INITIALS[int(places.argmax())]
     breath = float(log_sum(posteriors[_ASPIRATED]) - log_sum(posteriors[_UNASPIRATED]))
-    if heard in STOPS:
-        crossover_ms = CROSSOVER_MS[heard if heard in ASPIRATED else TWINS[heard]]
+    stop = expected if expected in STOPS else heard
+    if stop in STOPS and not situation.running:  # In haste, natives shorten it past any fixed length.
+        crossover_ms = CROSSOVER_MS[stop if stop in ASPIRATED else TWINS[stop]]
         by_length = min(max((release.vot_ms - crossover_ms) / MS_PER_ODDS, -MAX_VOT_ODDS), MAX_VOT_ODDS)
-        breath += (
-            VOT_SHARE * min(release.precision / PRECISE, 1) * (by_length - breath) / (1 + situation.running)
-        )
+        trust = min(release.precision / PRECISE, 1) * (1 - situation.masked)
+        breath += VOT_SHARE * trust * (by_length - breath)
     if heard in TWINS and (heard in ASPIRATED) != (breath > 0):
         heard = TWINS[heard]
 

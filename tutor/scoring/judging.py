@@ -1,7 +1,7 @@
 """From an aligned take to one result for each syllable of the prompt."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -68,19 +68,12 @@ class Judge:
         melody = judge_tone(syllable, heard.tone, gmms, 12 * np.log2(line_hz), situation)
         goodness = gop.goodness(hearing, syllable, segment, previous, since)
 
-        timing = (
-            (release.vot_ms, time_s(release.burst), time_s(release.voicing))
-            if opening.has_vot
-            else (None, None, None)
-        )
         initial = Initial(
-            syllable.initial,
-            opening.heard,
-            opening.odds >= 0,
-            score(opening.odds),
-            *timing,
-            goodness.initial,
+            syllable.initial, opening.heard, opening.odds >= 0, score(opening.odds), gop=goodness.initial
         )
+        if opening.has_vot:
+            burst_s, voicing_s = time_s(release.burst), time_s(release.voicing)
+            initial = replace(initial, vot_ms=release.vot_ms, burst_s=burst_s, voicing_s=voicing_s)
         final = Final(
             syllable.final,
             rhyme.heard,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tutor.scoring.settings import Speaker, Strictness
 
 MAX_DRILL_SYLLABLES = 3
-QUIET_DB, NOISY_DB = -24, -15
+QUIET_DB, NOISY_DB = -24, -17
 _DEMAND: dict[Strictness, float] = {"lenient": -1.0, "normal": 0.0, "strict": 1.0}
 
 
@@ -23,11 +23,15 @@ class Situation:
         """In a sentence natives blur their sounds and tones; in a syllable or a word they do not."""
         return self.syllables > MAX_DRILL_SYLLABLES
 
+    @property
+    def masked(self) -> float:
+        """From 0 in a quiet room to 1 in a noisy one."""
+        return min(max((self.noise_db - QUIET_DB) / (NOISY_DB - QUIET_DB), 0), 1)
+
     def odds(self, margin: float, calibration: "Calibration") -> float:
         """Log odds that a part was right, from how far the network prefers it to its strongest rival."""
         doubt = calibration.doubt_running if self.running else calibration.doubt
-        masked = min(max((self.noise_db - QUIET_DB) / (NOISY_DB - QUIET_DB), 0), 1)
-        doubt += masked * calibration.doubt_in_noise
+        doubt += self.masked * calibration.doubt_in_noise
         return calibration.slope * (margin + doubt) - _DEMAND[self.speaker.strictness]
 
 

@@ -16,8 +16,6 @@ LEAST_MARGIN = 4 * STRIDE
 """A recording with less than this around its sound is extended with its own quietest moment."""
 CLIPPED_SHARE = 0.04
 """Of the samples of the voice. A few flattened peaks change no verdict."""
-ABRUPT_DB = -22
-"""A recording whose first 3 ms are this close to the voice's level may have begun inside the word."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,8 @@ class Take:
     duration_s: float = 0.0
     """Of the whole recording."""
     clipped: bool = False
-    starts_abruptly: bool = False
+    opening_db: float = -np.inf
+    """The level of the recording's first 3 ms, against the voice."""
 
     @classmethod
     def from_samples(cls, samples: ArrayLike, rate: float) -> "Take":
@@ -67,9 +66,9 @@ class Take:
             first / rate + start / RATE,
             duration_s,
             clipped=bool(flattened > CLIPPED_SHARE * voiced_samples),
-            starts_abruptly=bool(
-                first < rate / 500 and np.mean(voice[:48] ** 2) > level * 10 ** (ABRUPT_DB / 10)
-            ),
+            opening_db=float(10 * np.log10(np.mean(voice[:48] ** 2) / level + 1e-12))
+            if first < rate / 500
+            else -np.inf,
         )
 
     def time_s(self, sample: float) -> float:

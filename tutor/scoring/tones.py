@@ -11,7 +11,7 @@ from tutor.scoring.features import NO_TONE
 from tutor.scoring.logs import log_sum, normalised
 from tutor.scoring.situation import Calibration, Situation
 
-TONE = Calibration(slope=1.0, doubt=0.8, doubt_running=2.0)
+TONE = Calibration(slope=1.0, doubt=1.0, doubt_running=2.1)
 GMM_WEIGHT, GMM_FLOOR = 0.3, -7.0
 NEUTRAL_DOUBT = 1.5
 """Natives differ on which syllables are light, so the neutral tone is given, and gives, this much more."""
