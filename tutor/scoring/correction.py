@@ -1,5 +1,7 @@
 """ "Me, corrected": the learner's own take, with its tones redrawn, its aspiration mended and pre-voicing cut."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +12,7 @@ from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.resynthesis import redraw
 from tutor.acoustics.sound import RATE, Floats, mono, resample
 from tutor.mandarin.syllables import ASPIRATED, STOPS
+from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment, SyllableResult, Tone
 from tutor.scoring.contour import SEMITONES_PER_LEVEL
 from tutor.scoring.norms import tone_band, vot_range_ms
@@ -17,8 +20,8 @@ from tutor.scoring.situation import MAX_DRILL_SYLLABLES
 from tutor.scoring.voiced import voiced_parts
 
 MS = RATE // 1000
-GOOD_TONE = 80
-"""A tone that scores less is redrawn, even if it passed."""
+GOOD_SCORE = 80
+"""A tone that scores less is redrawn, even if it passed. A mended take that scores this is good enough."""
 LENGTHS_S = {"1": (0.25, 0.6), "2": (0.28, 0.6), "3": (0.42, 0.8), "3low": (0.18, 0.3), "4": (0.22, 0.35)}
 NEUTRAL_LENGTH_S = (0.08, 0.16)
 """In a drill, a redrawn final is brought within these, so that its contour can be heard."""
@@ -26,9 +29,36 @@ MAX_LIFT_DB = 12
 _MARGIN = 8 * FRAME
 
 
+class Manner(NamedTuple):
+    """How boldly the edits are made."""
+
+    reach: float
+    """Times the natives' pitch range."""
+    breath_db: float
+    kept_ms: int
+    """Of the breath just before the vowel, when aspiration is cut; negative cuts into a breathy vowel."""
+
+
+MANNERS = (Manner(1, -12, 2), Manner(1.35, -18, -12), Manner(0.85, -6, -25), Manner(1.6, -24, 8))
+
+
 def correct(samples: ArrayLike, rate: float, assessment: Assessment) -> Floats:
-    """The whole recording at 16 kHz. What was right, and any wrong place or vowel, is left as it was."""
-    sound = resample(mono(samples), rate)
+    """The whole recording at 16 kHz. What was right, and any wrong place or vowel, is left as it was.
+
+    No one edit suits every voice, so a drill is mended in several manners until the tutor passes the result.
+    """
+    sound, tried = resample(mono(samples), rate), []
+    for manner in MANNERS:
+        mended = _mended(sound, assessment, manner)
+        if not 0 < len(assessment.syllables) <= MAX_DRILL_SYLLABLES:
+            return mended
+        tried.append((analyze(mended, RATE, assessment.say).score, mended))
+        if tried[-1][0] >= GOOD_SCORE or assessment.ok:
+            break
+    return max(tried, key=lambda attempt: attempt[0])[1]
+
+
+def _mended(sound: Floats, assessment: Assessment, manner: Manner) -> Floats:
     said = [syllable for syllable in assessment.syllables if syllable.said]
     pieces, done = [], 0
     for syllable, following in zip(said, [*said[1:], None], strict=False):
@@ -36,26 +66,28 @@ def correct(samples: ArrayLike, rate: float, assessment: Assessment) -> Floats:
         end = round(syllable.end_s * RATE) + _MARGIN
         end = min(end, round(following.start_s * RATE)) if following else len(sound)
         piece = sound[done:end]
-        if syllable.tone.score < GOOD_TONE and syllable.tone.f0_hz:
-            piece = _with_tone(piece, done, syllable, drill=len(said) <= MAX_DRILL_SYLLABLES)
-        pieces.append(_with_aspiration(piece, done, syllable))
+        if syllable.tone.score < GOOD_SCORE and syllable.tone.f0_hz:
+            piece = _with_tone(piece, done, syllable, manner, drill=len(said) <= MAX_DRILL_SYLLABLES)
+        pieces.append(_with_aspiration(piece, done, syllable, manner))
         done = max(done, end)
     result = np.concatenate([*pieces, sound[done:]])
     scaled: Floats = result / np.abs(result).max(initial=1.0)
     return scaled
 
 
-def target_f0_hz(tone: Tone, frames: int) -> Floats:
+def target_f0_hz(tone: Tone, frames: int, reach: float = 1) -> Floats:
     """The middle of the natives' band for the expected tone, in the voice that said `tone`."""
     levels = np.array(tone.contour, float)
     mid_f0_hz = (tone.f0_hz or 0) * 2 ** ((3 - np.nanmedian(levels)) * SEMITONES_PER_LEVEL / 12)
     middle = tone_band(tone.shape)[1]
     line = np.interp(np.linspace(0, 1, frames), np.linspace(0, 1, len(middle)), middle)
-    target: Floats = (mid_f0_hz * 2 ** ((line - 3) * SEMITONES_PER_LEVEL / 12)).clip(55, 600)
+    target: Floats = (mid_f0_hz * 2 ** ((line - 3) * reach * SEMITONES_PER_LEVEL / 12)).clip(55, 600)
     return target
 
 
-def _with_tone(piece: Floats, offset: int, syllable: SyllableResult, *, drill: bool) -> Floats:
+def _with_tone(
+    piece: Floats, offset: int, syllable: SyllableResult, manner: Manner, *, drill: bool
+) -> Floats:
     middle = round(syllable.final.start_s * RATE) - offset
     skipped = max(0, round(syllable.start_s * RATE) - offset - _MARGIN)
     sound = piece[skipped : round(syllable.end_s * RATE) - offset + _MARGIN]
@@ -80,7 +112,9 @@ def _with_tone(piece: Floats, offset: int, syllable: SyllableResult, *, drill: b
     source = np.interp(
         np.arange(frames + 1), [0, first, first + length, frames], [0, first, last, len(power)]
     )
-    target_hz = np.interp(np.arange(frames), first + np.arange(length), target_f0_hz(syllable.tone, length))
+    target_hz = np.interp(
+        np.arange(frames), first + np.arange(length), target_f0_hz(syllable.tone, length, manner.reach)
+    )
     redrawn = redraw(sound * _evening_out(power, first, last), own_hz, target_hz, source)
     return np.concatenate([piece[:skipped], redrawn, piece[skipped + len(sound) :]])
 
@@ -94,7 +128,7 @@ def _evening_out(power: Floats, first: int, last: int) -> Floats:
     return 10 ** (smooth(lift_db.repeat(FRAME), 3 * FRAME) / 20)
 
 
-def _with_aspiration(piece: Floats, offset: int, syllable: SyllableResult) -> Floats:
+def _with_aspiration(piece: Floats, offset: int, syllable: SyllableResult, manner: Manner) -> Floats:
     initial, codes = syllable.initial, {point.code for point in syllable.feedback}
     if initial.burst_s is None or initial.voicing_s is None:
         return piece
@@ -113,8 +147,11 @@ def _with_aspiration(piece: Floats, offset: int, syllable: SyllableResult) -> Fl
     if initial.expected in ASPIRATED and "long_aspiration" not in codes:
         # An affricate's friction may be long already: what it lacks is the breath after it.
         length = max(round((low_ms + high_ms) / 2 * MS) - (voicing - burst), (40 if initial.ok else 85) * MS)
-        return splice(piece, voicing - MS, voicing - MS, breath(piece, voicing, length, level_db=-12))
+        return splice(
+            piece, voicing - MS, voicing - MS, breath(piece, voicing, length, level_db=manner.breath_db)
+        )
     wanted = round((low_ms + (high_ms - low_ms) / (2 if initial.ok else 5)) * MS)
     if initial.expected not in STOPS and not initial.ok:
         wanted = min(wanted, (voicing - burst) * 2 // 5)
-    return splice(piece, burst + wanted - 2 * MS, voicing - 2 * MS) if voicing - burst > wanted else piece
+    start, end = burst + wanted - 2 * MS, min(voicing - manner.kept_ms * MS, len(piece))
+    return splice(piece, start, end) if end > start else piece

@@ -14,7 +14,7 @@ from tutor.scoring.situation import Calibration, Situation
 CALIBRATIONS = {
     "wrong_final": Calibration(slope=0.9, doubt=4.2, doubt_running=4.8, doubt_in_noise=0.8),
     "umlaut": Calibration(slope=0.9, doubt=2.5, doubt_running=4.0, doubt_in_noise=1.0),
-    "nasal": Calibration(slope=0.9, doubt=2.0, doubt_running=4.2, doubt_in_noise=1.0),
+    "nasal": Calibration(slope=0.9, doubt=1.8, doubt_running=4.2, doubt_in_noise=1.0),
 }
 REDUCED_DOUBT = 1.5
 """More for a neutral syllable, whose vowel drifts to the middle, and for erhua, which colours it."""

@@ -15,7 +15,7 @@ ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=1.8)
 PLACE = Calibration(slope=0.9, doubt=2.7, doubt_running=5.2, doubt_in_noise=2.0)
 RETROFLEX = Calibration(slope=0.9, doubt=2.7, doubt_running=1.1, doubt_in_noise=2.0)
 """z, c or s for zh, ch or sh: the slip that examiners mind most, and one that haste does not cause."""
-STOPPED = Calibration(slope=0.9, doubt=0.6, doubt_running=3.0, doubt_in_noise=2.0)
+STOPPED = Calibration(slope=0.9, doubt=0.3, doubt_running=3.0, doubt_in_noise=0.5)
 """c, ch or q for a fricative. A soft burst is easily missed, but is seldom heard where there is none."""
 FAR = Calibration(slope=0.9, doubt=4.2, doubt_running=5.8, doubt_in_noise=2.0)
 """A consonant of another manner. Really said, it leads by far more than this."""
@@ -27,7 +27,7 @@ VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 PRECISE = 0.8
 SETTLED_PLACE = 3.0
 """Once a stop's place passes, its score soon follows the aspiration alone, which is what is being practised."""
-TOO_LONG = 1.3
+TOO_LONG = 1.5
 """Times the top of the native range, which teachers' own exaggeration already stretches."""
 TOO_SHORT = 0.8
 
@@ -88,7 +88,7 @@ def judge_initial(
         faults = [*(faults if heard in TWINS or has_vot else []), _substitution(expected, heard)]
         if situation.after_pause and heard in _VOICED_THROUGH.get(expected, ()) and "prevoiced" not in faults:
             faults.insert(0, "prevoiced")  # A strong voice bar is all but a nasal, and has the same cure.
-    elif not faults and expected in ASPIRATED and has_vot and not situation.running:
+    elif not faults and expected in ASPIRATED and release.precision > SURE_ENOUGH and not situation.running:
         faults = _length_advice(expected, release.vot_ms, odds["unaspirated"], situation)
     return InitialVerdict(heard, min(odds.values()), tuple(faults), has_vot)
 
