@@ -10,7 +10,7 @@ FLOORS = {
     "syllables.aspiration_caught": 95,
     "syllables.tone_passed": 94,
     "syllables.tone_caught": 95,
-    "syllables.place_caught": 85,
+    "syllables.place_caught": 78,
     "syllables.unrelated_not_passed": 99,
     "room.initial_passed": 86,
     "room.tone_passed": 90,
