@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,6 @@ def add_commands(commands: Any) -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from functools import partial
-
     if options.batch:
         if options.audio or options.say or options.plot or options.textgrid:
             raise TutorError("--batch takes no AUDIO, --say, --plot or --textgrid.")
@@ -82,7 +81,7 @@ def _judge(row: Line, folder: Path, plot: Path | None = None, textgrid: Path | N
     line: Line = msgspec.to_builtins(assessment)
     for fields, result in zip(line["syllables"], assessment.syllables, strict=True):
         fields |= {"ok": result.ok, "score": result.score}
-    return line | row
+    return line
 
 
 def _text(line: Line) -> str:

@@ -34,7 +34,7 @@ def _rate(options: argparse.Namespace) -> int:
     import msgspec
 
     from tutor.scoring.proficiency import paper_weights, weights_path
-    from tutor.study import ratings
+    from tutor.study import archive, ratings
 
     readers, failures = _readers(options)
     found, weights = ratings.correlations(readers), ratings.fit_weights(readers)
@@ -47,8 +47,8 @@ def _rate(options: argparse.Namespace) -> int:
     if options.save:
         path = weights_path()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_suffix(".part").write_bytes(msgspec.json.format(msgspec.json.encode(weights)))
-        path.with_suffix(".part").replace(path)
+        with archive.replacing(path) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(weights)))
         print(f"Saved as {path}. Delete that file to go back to the paper's weights.")
     return 1 if failures else 0
 

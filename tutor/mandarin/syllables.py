@@ -66,6 +66,11 @@ def written_final(final: str) -> str:
     return _SHORT_FORMS.get(final, final)
 
 
+def printed_final(final: str) -> str:
+    """A final as a learner reads it: "iou" -> "iu", "van" -> "üan"."""
+    return written_final(final).replace("v", "ü")
+
+
 def spell(initial: str, final: str) -> str:
     """The base for these sounds, by pinyin's rules, whether or not Mandarin has such a syllable."""
     if not initial:

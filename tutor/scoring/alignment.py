@@ -2,8 +2,8 @@
 
 Each syllable is a chain of states: an optional pause, optional speech that is not in the text, a one-frame
 boundary, the initial, another boundary, and the final. Any syllable may be skipped, and the reading may stop
-anywhere. A wrong sound costs no more than speech that is not in the text, so it stays where it is and leaves its
-neighbours alone. Viterbi runs one state at a time over all frames, which makes it a few array operations.
+anywhere. A wrong sound costs about as much as speech that is not in the text, so it stays where it is and leaves
+its neighbours alone. Viterbi runs one state at a time over all frames, which makes it a few array operations.
 """
 
 from collections.abc import Sequence

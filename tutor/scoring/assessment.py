@@ -109,4 +109,4 @@ class Assessment:
     """One for each syllable of the prompt; none on a retry."""
     events: tuple[ReadingEvent, ...] = ()
     reason: str | None = None
-    """On a retry: no_speech, noisy, clipped or cut_off."""
+    """On a retry: no_speech, noisy, clipped, cut_off or too_much."""

@@ -1,4 +1,4 @@
-""" "Me, corrected": the learner's own take, with its tones redrawn, its aspiration mended and pre-voicing cut."""
+"""The learner's own take for "Me, corrected", with its tones redrawn, its aspiration mended and pre-voicing cut."""
 
 from typing import NamedTuple
 
@@ -50,10 +50,10 @@ def correct(samples: ArrayLike, rate: float, assessment: Assessment) -> Floats:
     sound, tried = resample(mono(samples), rate), []
     for manner in MANNERS:
         mended = _mended(sound, assessment, manner)
-        if not 0 < len(assessment.syllables) <= MAX_DRILL_SYLLABLES:
+        if assessment.ok or not 0 < len(assessment.syllables) <= MAX_DRILL_SYLLABLES:
             return mended
         tried.append((analyze(mended, RATE, assessment.say).score, mended))
-        if tried[-1][0] >= GOOD_SCORE or assessment.ok:
+        if tried[-1][0] >= GOOD_SCORE:
             break
     return max(tried, key=lambda attempt: attempt[0])[1]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tutor.mandarin.prompt import Prompt, Syllable
-from tutor.mandarin.syllables import SYLLABLES, TWINS, spell, with_mark, written_final
+from tutor.mandarin.syllables import SYLLABLES, TWINS, printed_final, spell, with_mark
 from tutor.resources import asset_table
 from tutor.scoring.assessment import Feedback, Final, Initial, SyllableResult
 from tutor.scoring.norms import vot_range_ms
@@ -80,8 +80,8 @@ def _fields(syllable: Syllable, initial: Initial, final: Final) -> dict[str, str
         "twin": marked(TWINS.get(initial.expected, initial.expected), final.expected),
         "initial": initial.expected,
         "heard_initial": initial.heard,
-        "final": written_final(final.expected).replace("v", "ü"),
-        "heard_final": written_final(final.heard).replace("v", "ü"),
+        "final": printed_final(final.expected),
+        "heard_final": printed_final(final.heard),
         "ending": "ng" if final.expected.endswith("ng") else "n",
         "heard_ending": "ng" if final.heard.endswith("ng") else "n",
         "place": next(

@@ -25,6 +25,5 @@ def probability(log_odds: Floats) -> Floats:
 
 def score(log_odds: float) -> int:
     """The chance in a hundred that a part was right. It is 50 or more exactly when the odds are even or better."""
-    return min(
-        max(math.floor(50.5 + 50 * math.tanh(log_odds / 2)), 50 * (log_odds >= 0)), 49 + 51 * (log_odds >= 0)
-    )
+    rounded = math.floor(50.5 + 50 * math.tanh(log_odds / 2))
+    return rounded if log_odds >= 0 else min(rounded, 49)

@@ -37,7 +37,7 @@ class Situation:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Chosen on dev voices, so that a score is the chance of being right when right and wrong are equally common."""
+    """From a margin to log odds. Chosen on dev voices; docs/accuracy.md says how well the scores are calibrated."""
 
     slope: float
     doubt: float

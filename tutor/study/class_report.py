@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import median
 
-from tutor.mandarin.syllables import NEUTRAL, TWINS, written_final
+from tutor.mandarin.syllables import NEUTRAL, TWINS, printed_final
 from tutor.scoring.assessment import SyllableResult
 from tutor.study.drills import contrasts, outcomes
 from tutor.study.gradebook import Gradebook, Student
@@ -111,7 +111,7 @@ def _errors(syllable: SyllableResult) -> Iterator[str]:
         else:
             yield _swap(initial.expected or "the start", initial.heard or "the start")
     if not final.ok:
-        yield _swap(*(f"-{written_final(each).replace('v', 'ü')}" for each in (final.expected, final.heard)))
+        yield _swap(*(f"-{printed_final(each)}" for each in (final.expected, final.heard)))
     if not tone.ok:
         yield _swap(tone_name(tone.expected), tone_name(tone.heard))
 

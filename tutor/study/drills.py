@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, SYLLABLES, written_final
+from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, SYLLABLES, printed_final
 from tutor.resources import asset_table
 from tutor.scoring.assessment import Assessment
 from tutor.study.items import Drill, Item
@@ -78,7 +78,7 @@ def drill_for_sound(part: Part, expected: str | int, heard: str | int | None = N
         for item in built_in_items()
         if " " not in item.pinyin and SYLLABLES[item.pinyin[:-1]][index] == expected
     ]
-    name = written_final(str(expected)).replace("v", "ü")
+    name = printed_final(str(expected))
     return Drill(f"The {part} {name}" if name else "No initial", tuple(words[:MAX_GATHERED_ITEMS]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tutor.mandarin.prompt import Prompt
-from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, TWINS, written_final
+from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, TWINS, printed_final
 from tutor.resources import asset_table
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.proficiency import Proficiency, Weakness, fluency, proficiency
@@ -89,7 +89,7 @@ def sound_name(part: str, sound: str | int) -> str:
     """As a learner writes it: "zh", "ü", "tone 3"."""
     if part == "tone":
         return "neutral" if sound == NEUTRAL else f"tone {sound}"
-    return written_final(str(sound)).replace("v", "ü")
+    return printed_final(str(sound))
 
 
 def counted(number: int, noun: str) -> str:

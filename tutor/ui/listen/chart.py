@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from tutor.audio.voice import Model
 from tutor.mandarin.scripts import to_zhuyin
-from tutor.mandarin.syllables import FINALS, INITIALS, SYLLABLES, spell, written_final
+from tutor.mandarin.syllables import FINALS, INITIALS, SYLLABLES, printed_final, spell
 from tutor.study.items import Drill, Item
 from tutor.ui.context import Context
 from tutor.ui.theme import font, theme
@@ -50,9 +50,7 @@ class Chart(QWidget):
     def _table(self) -> QTableWidget:
         table = QTableWidget(len(FINALS), len(INITIALS))
         table.setHorizontalHeaderLabels([initial or "–" for initial in INITIALS])
-        table.setVerticalHeaderLabels(
-            [_FINAL_NAMES.get(f) or written_final(f).replace("v", "ü") for f in FINALS]
-        )
+        table.setVerticalHeaderLabels([_FINAL_NAMES.get(f) or printed_final(f) for f in FINALS])
         for (y, final), (x, initial) in product(enumerate(FINALS), enumerate(INITIALS)):
             cell, base = QTableWidgetItem(), spell(initial, final)
             cell.setFlags(Qt.ItemFlag.NoItemFlags)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from tutor.mandarin.syllables import NEUTRAL, written_final
+from tutor.mandarin.syllables import NEUTRAL, printed_final
 from tutor.scoring.assessment import Assessment
 from tutor.study.coaching import tip_for
 from tutor.ui.messages import announce
@@ -76,7 +76,7 @@ class Verdict(Card):
         self._ring.change(assessment.score, tint)
         self.chips[0].change(initial.expected or "start", initial.ok)
         self.chips[0].setVisible(bool(initial.expected) or not initial.ok)
-        self.chips[1].change(written_final(final.expected).replace("v", "ü"), final.ok)
+        self.chips[1].change(printed_final(final.expected), final.ok)
         self.chips[2].change("neutral" if tone.expected == NEUTRAL else f"tone {tone.expected}", tone.ok)
         self._parts.show()
         advice, tip = syllable.feedback, tip_for(syllable, first_language)
