@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from training.corpus import MANDARIN, Clip, clips
-from training.hmm import read_alignments
+from training.hmm import ALIGNMENTS, Phone, read_alignments
 from training.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_word
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.pitch import track_pitch
@@ -24,7 +24,7 @@ LEAD = 5 * FRAME
 LATER_VOICING = 5 * MS
 """DeepVOT's markers put the voicing after the first cycle. Ours, like AutoVOT's, is where that cycle starts."""
 
-Phones = list[tuple[str, int, int]]
+Phones = list[Phone]
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def load_utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) ->
     """Every labelled clip of a split, cached in `work`, which must hold the GMM-HMM's alignments."""
     cache = work / f"utterances-{split}.pickle"
     if not cache.exists():
-        phones = read_alignments(work / ("alignments.tsv" if split == "train" else "alignments-dev.tsv"))
+        phones = read_alignments(work / ALIGNMENTS[split])
         jobs = [(clip, phones[clip.key]) for clip in clips(corpus, split, *MANDARIN) if phones.get(clip.key)]
         jobs += [(clip, []) for clip in clips(corpus, split, "vot", "foreign")]
         with Pool() as pool:
