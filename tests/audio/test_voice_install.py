@@ -1,5 +1,7 @@
 # ruff: noqa: F811 (pytest passes the imported fixture by name)
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -112,6 +114,25 @@ def test_a_zip_gives_up_only_its_good_recordings_and_writes_nowhere_else(tmp_pat
     assert list((tmp_path / "a").iterdir()) == [voice.folder]
 
 
+@pytest.mark.parametrize("carrier", ["folder", "zip"])
+def test_a_copy_of_a_download_has_all_of_it_and_nothing_left_to_fetch(tmp_path, server, carrier):
+    server.faults = {"/64k/hsk/cmn-机票.mp3": 404}
+    first, names = Voice(tmp_path / "first"), ["pa4", "ju4", "zhuang1", "怕", "〇", "汽车", "机票"]
+    download(first, names)
+    source = Path(shutil.make_archive(tmp_path / "voice", "zip", first.folder))
+    assert install_from(source if carrier == "zip" else first.folder, Voice().folder) == Outcome(6, 0)
+    assert files(Voice()) == files(first)
+    assert Voice().missing(names) == []
+
+
+def test_a_zip_with_the_backslashes_of_windows_powershell_is_read(tmp_path):
+    with zipfile.ZipFile(tmp_path / "voice.zip", "w") as archive:
+        archive.writestr("audio-cmn\\64k\\syllabs\\cmn-ba1.mp3", mp3())
+        archive.writestr("audio-cmn\\96k\\syllabs\\cmn-ba1.mp3", mp3() * 2)
+    assert install_from(tmp_path / "voice.zip", Voice().folder) == Outcome(1, 0)
+    assert Voice().find("ba1").read_bytes() == mp3()
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [("empty", "holds no recordings"), ("text.zip", "not a zip"), ("absent", "cannot be opened")],
@@ -124,9 +145,10 @@ def test_the_wrong_folder_or_file_is_named(tmp_path, name, cause):
 
 
 def test_a_voice_built_into_a_bundle_is_used_and_not_fetched_again(tmp_path, monkeypatch, server):
-    download(Voice(tmp_path / "other computer"), ["ba1"])
+    server.faults = {"/64k/hsk/cmn-机票.mp3": 404}
+    download(Voice(tmp_path / "other computer"), ["ba1", "机票"])
     monkeypatch.setattr(voice_module, "BUILT_IN", tmp_path / "bundle")
     install_from(tmp_path / "other computer", tmp_path / "bundle")
     assert Voice().installed and Voice().say(parse("bā")).source == "recorded"
-    assert download(Voice(), ["ba1"]) == Outcome(0, 0)
-    assert server.requests.total() == 1
+    assert download(Voice(), ["ba1", "机票"]) == Outcome(0, 0)
+    assert server.requests.total() == 2

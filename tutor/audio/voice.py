@@ -73,7 +73,11 @@ class Voice:
 
     def missing(self, names: Iterable[str]) -> list[str]:
         """Those that are neither here nor known to be lacking at the source."""
-        return [n for n in dict.fromkeys(names) if not self.find(n) and not self.lack_marker(n).exists()]
+        return [name for name in dict.fromkeys(names) if not self.find(name) and not self._lacks(name)]
+
+    def _lacks(self, name: str) -> bool:
+        marker = self.lack_marker(name)
+        return marker.exists() or (BUILT_IN / marker.name).exists()
 
     def lack_marker(self, name: str) -> Path:
         return (self.folder / file_name(name)).with_suffix(".lacking")

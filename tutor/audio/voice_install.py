@@ -24,6 +24,7 @@ from tutor.audio.files import read_sound
 from tutor.audio.voice import SYLLABLE_NAMES, Voice, file_name, word_name
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
+from tutor.mandarin.scripts import HANZI
 
 ADDRESS = "https://raw.githubusercontent.com/hugolpz/audio-cmn/ff9ed3d0c631195bd2c06f39450f3264c7124040"
 MEAN_FILE_BYTES = 10_400
@@ -41,7 +42,9 @@ MAX_FAILURES_IN_A_ROW = 12
 Progress = Callable[[float], None]
 """Told the fraction done. It may raise to cancel; whatever has arrived is kept."""
 
-_FILE = re.compile(r"cmn-([a-z]{1,6}[1-4]|[一-鿿]{2,16})\.mp3")
+_RECORDING = re.compile(rf"cmn-([a-z]{{1,6}}[1-4]|{HANZI}{{1,16}})\.mp3")
+_LACK_MARKER = re.compile(rf"cmn-{HANZI}{{1,16}}\.lacking")
+"""Between them, these match every name that `download` can write."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +116,8 @@ def install_from(source: Path, folder: Path, progress: Progress = lambda fractio
         # Only the last part of a name is used, so no entry can write outside the folder. The 64k copy of a
         # recording sorts last, and so wins over other bit rates.
         ranked = sorted(files, key=lambda file: "64k/" in file[0])
-        chosen = {name: opener for path, opener in ranked if _FILE.fullmatch(name := path.split("/")[-1])}
+        named = {path.split("/")[-1]: opener for path, opener in ranked}
+        chosen = {name: opener for name, opener in named.items() if _RECORDING.fullmatch(name)}
         if not chosen:
             raise TutorError(f"{source.name} holds no recordings of the voice, such as {file_name('pa4')}.")
         for done, (name, opener) in enumerate(chosen.items()):
@@ -128,13 +132,16 @@ def install_from(source: Path, folder: Path, progress: Progress = lambda fractio
                 added += 1
             else:
                 failed += 1
+        # Without these, a computer with no network would be offered words that the voice does not have.
+        for name in filter(_LACK_MARKER.fullmatch, named):
+            _keep(folder / name, b"")
     return Outcome(added, failed)
 
 
 @contextmanager
 def _files_in(source: Path) -> Iterator[list[tuple[str, Callable[[], IO[bytes]]]]]:
     if source.is_dir():
-        yield [(path.as_posix(), partial(io.FileIO, path)) for path in source.rglob(file_name("*"))]
+        yield [(path.as_posix(), partial(io.FileIO, path)) for path in source.rglob("cmn-*")]
         return
     try:
         # macOS writes UTF-8 names without saying so.
@@ -150,7 +157,10 @@ def _files_in(source: Path) -> Iterator[list[tuple[str, Callable[[], IO[bytes]]]
     with archive:
         if len(archive.filelist) > MAX_ZIP_ENTRIES:
             raise TutorError(f"{source.name} has more than the limit of {MAX_ZIP_ENTRIES:,} entries.")
-        yield [(entry.filename, partial(archive.open, entry)) for entry in archive.filelist]
+        # Windows PowerShell writes its paths with backslashes.
+        yield [
+            (entry.filename.replace("\\", "/"), partial(archive.open, entry)) for entry in archive.filelist
+        ]
 
 
 def _decodes(data: bytes) -> bool:
