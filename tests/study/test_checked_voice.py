@@ -30,6 +30,14 @@ def test_the_other_speakers_word_comes_before_a_redrawn_syllable(voice, shared):
     assert analyze(model.samples, 16000, "pa2").ok
 
 
+def test_a_wrong_file_that_cannot_be_redrawn_gives_way_to_the_word_or_else_a_hum(shared, tmp_path):
+    voice, syllables = CheckedVoice(tmp_path), shared / "corpus/syllables"
+    shutil.copy(syllables / "chenwang/mi2.opus", tmp_path / "cmn-pa2.mp3")
+    assert voice.say(parse("爬 pá")).source == "hum"
+    shutil.copy(syllables / "yuetan/pa2.opus", tmp_path / "cmn-爬.mp3")
+    assert voice.say(parse("爬 pá")).source == "recorded"
+
+
 def test_a_good_file_is_played_as_it_is(voice):
     model = voice.say(parse("ke4"))
     assert model.source == "recorded"

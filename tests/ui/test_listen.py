@@ -1,3 +1,4 @@
+import shutil
 from collections import Counter
 
 import numpy as np
@@ -6,6 +7,7 @@ from PySide6.QtCore import Qt
 
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import resample
+from tutor.audio.voice import Voice, file_name
 from tutor.audio.voice_install import install_from
 from tutor.mandarin.syllables import SYLLABLES
 from tutor.study.progress import results_by_day
@@ -52,16 +54,31 @@ def test_a_right_answer_moves_on_by_itself(qtbot, view):
 
 def test_consonants_wait_for_the_voice_and_then_use_only_whole_pairs(shared, context, view, settle):
     quiz = view.quiz
-    quiz.topics.setCurrentRow(0)
+    quiz.topics.setCurrentRow(2)
     settle()
-    assert quiz.no_voice.isVisible()
+    assert quiz.no_voice.isVisible() and quiz.no_voice.title.text() == "This test needs the native voice"
     install_from(shared / "audio-cmn", context.voice.folder)
-    context.voice.find("pa2").unlink()
+    context.voice.find("ke1").unlink()
     context.voice_changed.emit()
     settle()
-    assert [choice.text() for choice in quiz.choices if choice.isVisible()] == ["bà", "pà"]
+    assert [choice.text() for choice in quiz.choices if choice.isVisible()] == ["gè", "kè"]
     for question in quiz.questions:
-        assert np.array_equal(question.sounds[1], context.voice.recording("pa4"))
+        assert np.array_equal(question.sounds[1], context.voice.recording("ke4"))
+
+
+def test_a_pair_with_a_wrong_file_is_left_out_and_never_redrawn(shared, context, view, settle):
+    quiz, folder = view.quiz, context.voice.folder
+    install_from(shared / "audio-cmn", folder)  # Of b and p, it has only the pairs with the wrong pá and pà.
+    quiz.topics.setCurrentRow(0)
+    settle()
+    assert quiz.no_voice.isVisible() and "the rest of the native voice" in quiz.no_voice.title.text()
+    for name in ("bao3", "pao3"):
+        shutil.copy(shared / f"corpus/syllables/chenwang/{name}.opus", folder / file_name(name))
+    context.voice_changed.emit()
+    settle()
+    assert quiz.play.isVisible()
+    assert {word.pinyin for question in quiz.questions for word in question.words} == {"bao3", "pao3"}
+    assert np.array_equal(quiz.questions[0].sounds[1], Voice(folder).recording("pao3"))
 
 
 def test_the_chart_has_every_syllable_and_sounds_the_chosen_tone(

@@ -9,6 +9,7 @@ from pathlib import Path
 import tutor
 from tutor.acoustics.sound import RATE, Floats
 from tutor.audio.voice import SYLLABLE_NAMES, Model, Voice, word_name
+from tutor.audio.voice_synthesis import hum_tones
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
 
@@ -19,14 +20,15 @@ EASIEST_TO_REDRAW = "1243"
 
 class CheckedVoice(Voice):
     def say(self, prompt: Prompt) -> Model:
-        model, (first, *others) = super().say(prompt), prompt.syllables
-        if others or model.source != "recorded" or not self._is_wrong(f"{first.base}{first.spoken_tone}"):
-            return model
+        name = self._name_of_whole(prompt)
+        if not name or not self._is_wrong(name):
+            return super().say(prompt)
         word = word_name(prompt)
         other_speaker = self.recording(word) if word else None
         if other_speaker is not None and tutor.analyze(other_speaker, RATE, prompt).ok:
             return Model(other_speaker, "recorded")
-        return Model(model.samples, "redrawn")
+        redrawn = self.recording(name)
+        return Model(hum_tones(prompt), "hum") if redrawn is None else Model(redrawn, "redrawn")
 
     def recording(self, name: str) -> Floats | None:
         """A wrong file gives way to the same syllable in another tone, redrawn, or else is mended."""
@@ -40,6 +42,10 @@ class CheckedVoice(Voice):
                 if tutor.analyze(redrawn, RATE, name).ok:
                     return redrawn
         return None
+
+    def unaltered(self, name: str) -> Floats | None:
+        """The file just as the speaker said it. None if it is wrong, where `recording` has a stand-in."""
+        return None if self._is_wrong(name) else super().recording(name)
 
     def _is_wrong(self, name: str) -> bool:
         path = self.find(name) if name in SYLLABLE_NAMES else None

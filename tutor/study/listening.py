@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass
 
 from tutor.acoustics.sound import Floats
-from tutor.audio.voice import Voice
 from tutor.audio.voice_synthesis import hum_tones
+from tutor.study.checked_voice import CheckedVoice
 from tutor.study.drills import Contrast
 from tutor.study.items import Item
 
@@ -23,15 +23,16 @@ class Question:
     hummed: bool
 
 
-def make_round(contrast: Contrast, voice: Voice, rng: random.Random | None = None) -> list[Question]:
+def make_round(contrast: Contrast, voice: CheckedVoice, rng: random.Random | None = None) -> list[Question]:
     """Empty if the voice lacks the recordings. Tones can do without, as hums.
 
-    A set is used only if all of it is recorded, so that the kind of sound never gives the answer away.
+    A set is used only if one native speaker said all of it. A redrawn syllable, or a word from the other
+    speaker, could be told from its neighbours by the kind of sound alone.
     """
     rng = rng or random.Random()
     sets = []
     for words in contrast.sets:
-        recordings = tuple(sound for word in words if (sound := voice.recording(word.pinyin)) is not None)
+        recordings = tuple(sound for word in words if (sound := voice.unaltered(word.pinyin)) is not None)
         if len(recordings) == len(words):
             sets.append((words, recordings))
     hummed = not sets and contrast.part == "tone"

@@ -83,7 +83,7 @@ class Quiz(QWidget):
         self.result = EmptyState("listen", "", "", self._again, self.say_them)
         self.no_voice = EmptyState(
             "speaker",
-            "This test needs the native voice",
+            "",
             "Get it once, and it works offline from then on. Until then, you can test yourself on the tones.",
             Button("Get the voice…", lambda: offer_voice(context, self), kind="primary", icon="download"),
         )
@@ -120,6 +120,8 @@ class Quiz(QWidget):
 
     def _dealt(self, questions: list[Question]) -> None:
         self.questions = questions
+        needed = "the rest of the native voice" if self._context.voice.installed else "the native voice"
+        self.no_voice.title.setText(f"This test needs {needed}")
         from_result = self._again.hasFocus()
         self.pages.setCurrentIndex(0 if questions else self.pages.indexOf(self.no_voice))
         self.tally.show_answers([], len(questions))
