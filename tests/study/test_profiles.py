@@ -63,3 +63,27 @@ def test_the_range_follows_the_takes_but_not_strays_opened_files_or_a_lopsided_d
         history.save(profiles.current.id, SOUND, 16000, take, from_file=True)
     profiles.refine_voice()
     assert profiles.speaker().mid_f0_hz == pytest.approx(200, abs=0.5)
+
+
+def test_saving_refines_the_range_only_from_the_learners_own_scored_speech():
+    profiles = Profiles(history := History())
+    ana = profiles.current.id
+    for take in four_tones():
+        profiles.save_take(ana, SOUND, 16000, take)
+    assert profiles.current.mid_f0_hz == pytest.approx(200, rel=0.015)
+    profiles.update(mid_f0_hz=150.0)
+    profiles.save_take(ana, SOUND, 16000, RETRY)
+    profiles.save_take(ana, SOUND, 16000, verdict("ma1"), from_file=True)
+    assert profiles.current.mid_f0_hz == 150
+    bo = profiles.add("Bo")
+    profiles.save_take(ana, SOUND, 16000, verdict("ma1"), assignment=("week 3", 2))
+    assert profiles.current == bo
+    assert [take.item for take in history.takes(ana, assignment="week 3")] == [2]
+
+
+def test_a_take_that_arrives_after_its_learner_is_deleted_is_dropped():
+    profiles = Profiles(history := History())
+    gone = profiles.add("Bo").id
+    profiles.delete(gone)
+    profiles.save_take(gone, SOUND, 16000, verdict("ma1"))
+    assert not history.folder_of(gone).exists()

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from tests.scoring.made_readings import reading
 from tests.virtual_microphone import RATE
 from training.corpus import clips
+from tutor.acoustics.pitch import track_pitch
 from tutor.scoring.assessment import ReadingEvent
 from tutor.study.drills import drill_for
 from tutor.ui.read.view import OWN, TEST
@@ -190,6 +191,8 @@ def test_a_reading_through_the_microphone_is_marked_and_saved(
     assert context.recorder.state == "off"
     (take,) = context.history.takes(context.learner.id)
     assert take.assessment == view.sheet.take.assessment
+    pitch_hz = np.nanmedian(track_pitch(sentences[0].load()).clear_f0_hz())
+    assert context.learner.mid_f0_hz == pytest.approx(pitch_hz, rel=0.15)
 
 
 def test_a_file_with_a_sentence_left_out_is_marked_so_and_comes_back_later(
@@ -209,6 +212,7 @@ def test_a_file_with_a_sentence_left_out_is_marked_so_and_comes_back_later(
     assert view.sheet.take is None
     pick(OWN)
     assert view.page.cells == cells
+    assert context.learner.mid_f0_hz is None, "a file may hold anyone's voice"
 
 
 @pytest.mark.parametrize("contents", [b"not a sound", None], ids=["damaged", "silent"])

@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from tutor.acoustics.sound import Floats
 from tutor.errors import TutorError
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.settings import Speaker
@@ -102,8 +103,32 @@ class Profiles:
             self.update(mid_f0_hz=middle)
         return middle is not None
 
+    def save_take(
+        self,
+        learner: str,
+        samples: Floats,
+        rate: int,
+        assessment: Assessment,
+        *,
+        assignment: tuple[str, int] | None = None,
+        from_file: bool = False,
+    ) -> None:
+        """Keep a take, unless its learner was deleted meanwhile, and let their range follow it.
+
+        `assignment` is its id and the item's index.
+        """
+        if learner not in self._learners:
+            return
+        assignment_id, item = assignment or (None, None)
+        self._history.save(
+            learner, samples, rate, assessment, assignment=assignment_id, item=item, from_file=from_file
+        )
+        # A file may hold anyone's voice. One who has left the keyboard is caught up at their next take.
+        if assessment.status == "scored" and not from_file and learner == self.current.id:
+            self.refine_voice()
+
     def refine_voice(self) -> None:
-        """Follow the current learner's latest takes. Call it after saving one."""
+        """Follow the current learner's latest takes."""
         learner = self.current
         recent = "SELECT tone, f0_hz FROM pitches WHERE learner = ? ORDER BY take DESC LIMIT ?"
         try:

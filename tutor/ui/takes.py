@@ -51,26 +51,19 @@ def score_and_save(
 
     `assignment` is its id and the item's index. `known` is the verdict, if there already is one.
     """
-    learner, (assignment_id, item) = context.learner, assignment or (None, None)
+    learner = context.learner
     speaker = speaker_of(learner, assignment=bool(assignment), from_file=from_file)
-    results: list[Assessment] = []
+    scored: list[Scored] = []
 
     def score() -> Scored:
-        results.append(known or tutor.analyze(samples, rate, prompt, speaker=speaker))
-        return Scored(samples, rate, results[0])
+        scored.append(Scored(samples, rate, known or tutor.analyze(samples, rate, prompt, speaker=speaker)))
+        return scored[0]
 
     def save() -> None:
-        if results and learner.id in {each.id for each in context.profiles.learners()}:
-            context.history.save(
-                learner.id,
-                samples,
-                rate,
-                results[0],
-                assignment=assignment_id,
-                item=item,
-                from_file=from_file,
+        if scored:
+            context.profiles.save_take(
+                learner.id, samples, rate, scored[0].assessment, assignment=assignment, from_file=from_file
             )
-            context.profiles.refine_voice()
 
     context.worker.run(score, done, failed)
     context.worker.run(save, lambda _: context.history_changed.emit())

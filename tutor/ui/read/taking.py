@@ -119,10 +119,9 @@ class TakeBar(QWidget):
             )
 
         def save(take: Scored) -> None:
-            if learner.id in {each.id for each in context.profiles.learners()}:
-                context.history.save(
-                    learner.id, take.samples, take.rate, take.assessment, from_file=from_file
-                )
+            context.profiles.save_take(
+                learner.id, take.samples, take.rate, take.assessment, from_file=from_file
+            )
 
         def done(take: Scored) -> None:
             self._finish()
