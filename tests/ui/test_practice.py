@@ -5,10 +5,10 @@ import threading
 import numpy as np
 import pytest
 import soundfile
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from tests.ui.dragging import drop
 from tests.virtual_microphone import RATE
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.resynthesis import hum
@@ -56,13 +56,6 @@ def type_in(qtbot, view, text):
     view.sidebar.typed.setFocus()
     view.sidebar.typed.setText(text)
     qtbot.keyClick(view.sidebar.typed, Qt.Key.Key_Return)
-
-
-def drop(window, path):
-    files = QMimeData()
-    files.setUrls([QUrl.fromLocalFile(path)])
-    modifiers = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, files, *modifiers))
 
 
 def test_ba_for_pa_is_caught_and_pa_is_praised(speak, shared, clip, view, context):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
 from tests.study.classroom import ITEMS, assign, hand_in
 from tests.study.made_takes import SOUND, verdict
+from tests.ui.dragging import drop
 from tutor.acoustics.sound import resample
 from tutor.audio.files import read_sound
 from tutor.study.assignments import read_assignment, read_hand_in, read_reply
@@ -70,6 +71,16 @@ def test_a_pasted_list_is_corrected_and_saved(qtbot, teach, settle, told, tmp_pa
         Item("yin2 hang2", "銀行"),
     )
     assert teach.may_close()
+
+
+def test_a_list_dropped_on_the_view_is_edited_and_a_link_is_refused(window, teach, settle, tmp_path):
+    (path := tmp_path / "week.txt").write_text("ta1\n", encoding="utf-8")
+    link = "mailto:teacher@example.org"
+    assert not drop(teach, link) and not drop(window, link)
+    assert drop(teach, link, path)
+    settle()
+    assert teach.isVisible()
+    assert [row.item.pinyin for row in teach.editor.model.rows] == ["ta1"]
 
 
 def test_an_assignment_keeps_its_id_only_while_its_items_stay(teach, settle, tmp_path):

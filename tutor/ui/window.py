@@ -4,12 +4,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QStackedWidget, QWidget
 
 from tutor.resources import ASSETS
 from tutor.ui import opening
 from tutor.ui.context import Context
+from tutor.ui.dropping import accept_files
 from tutor.ui.focus import FocusRing
 from tutor.ui.learner_menu import LearnerMenu
 from tutor.ui.messages import Messages
@@ -49,7 +50,7 @@ class MainWindow(QMainWindow):
         context.theme.changed.connect(self._dress)
         self.setWindowTitle("Mandarin Tutor")
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
-        self.setAcceptDrops(True)
+        accept_files(self, self.open_paths)
         self.setMinimumSize(1000, 560)
         self._stack, self._header = QStackedWidget(), self._build_header()
         self.setCentralWidget(body := QWidget())
@@ -159,12 +160,6 @@ class MainWindow(QMainWindow):
         if recorder.problem:
             self._microphone_problem = recorder.problem
             self.messages.add(recorder.problem, "problem")
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.open_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
         agreed = all(view.may_close() for view in self.views.values() if hasattr(view, "may_close"))

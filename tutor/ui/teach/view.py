@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tutor.study.archive import kind_of
 from tutor.ui.context import Context
+from tutor.ui.dropping import accept_files
 from tutor.ui.teach.editor import Editor
 from tutor.ui.teach.grader import Grader
 from tutor.ui.theme import MARGIN
@@ -25,7 +25,7 @@ class TeachView(QWidget):
         self._pages.addWidget(self.grader)
         column(row(label("Teach", "title"), 12, self.step, STRETCH), (self._pages, 1), margin=MARGIN, on=self)
         self.step.chosen.connect(self._go)
-        self.setAcceptDrops(True)
+        accept_files(self, self.open_files)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """Hand-ins and folders are graded; a list or an assignment on its own is edited."""
@@ -44,12 +44,6 @@ class TeachView(QWidget):
     def may_close(self) -> bool:
         self.grader.flush()
         return self.editor.may_discard()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.open_files([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def _go(self, step: str) -> None:
         self.step.choose(step)
