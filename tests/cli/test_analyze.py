@@ -149,3 +149,15 @@ def test_doctor_says_what_is_well_and_what_to_do(tmp_path):
     assert done.returncode == 1
     assert "✓ Models" in done.stdout.decode()
     assert "✗ Data folder" in done.stdout.decode()
+
+
+def test_a_textgrid_never_replaces_its_recording_and_a_bad_place_gives_a_json_line(tmp_path, capsys):
+    soundfile.write(path := tmp_path / "take.wav", np.zeros(16000), 16000)
+    before = path.read_bytes()
+    for out, cause in (
+        (path, "the recording itself"),
+        (tmp_path / "absent" / "take.TextGrid", "cannot be written"),
+    ):
+        assert main(["analyze", str(path), "--say", "pa4", "--json", "--textgrid", str(out)]) == 1
+        assert cause in json.loads(capsys.readouterr().out)["reason"]
+    assert path.read_bytes() == before

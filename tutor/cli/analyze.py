@@ -73,7 +73,12 @@ def _judge(row: Line, folder: Path, plot: Path | None = None, textgrid: Path | N
     if textgrid:
         from tutor.scoring.textgrid import write_textgrid
 
-        write_textgrid(assessment, len(samples) / rate, textgrid)
+        if textgrid.exists() and textgrid.samefile(folder / row["path"]):
+            raise TutorError(f"{textgrid} is the recording itself. Give the TextGrid another name.")
+        try:
+            write_textgrid(assessment, len(samples) / rate, textgrid)
+        except OSError as error:
+            raise TutorError(f"{textgrid} cannot be written: {error.strerror}.") from error
     if plot:
         from tutor.ui.picture import save_picture
 
