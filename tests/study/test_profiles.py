@@ -87,3 +87,18 @@ def test_a_take_that_arrives_after_its_learner_is_deleted_is_dropped():
     profiles.delete(gone)
     profiles.save_take(gone, SOUND, 16000, verdict("ma1"))
     assert not history.folder_of(gone).exists()
+
+
+def test_measuring_the_range_again_is_not_undone_by_the_takes_before_it(home):
+    profiles = Profiles(History())
+    for take in four_tones() * 10:
+        profiles.save_take(profiles.current.id, SOUND, 16000, take)
+    profiles.learn_voice(four_tones(0.5))
+    for path in home.glob("history.sqlite*"):  # It holds in a database that is rebuilt, too.
+        path.unlink()
+    profiles = Profiles(History())
+    profiles.save_take(profiles.current.id, SOUND, 16000, verdict("ma1", f0_hz=125.0))
+    assert profiles.current.mid_f0_hz == pytest.approx(100, abs=0.5)
+    for take in four_tones(0.6) * 2:
+        profiles.save_take(profiles.current.id, SOUND, 16000, take)
+    assert profiles.current.mid_f0_hz == pytest.approx(120, rel=0.02)

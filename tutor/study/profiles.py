@@ -100,8 +100,14 @@ class Profiles:
         tones = [syllable.tone for take in assessments for syllable in take.syllables if syllable.said]
         middle = middle_of_voice_hz((tone.expected, tone.f0_hz) for tone in tones if tone.f0_hz)
         if middle:
-            self.update(mid_f0_hz=middle)
+            self.update(mid_f0_hz=middle, measured_after=self._latest_take())
         return middle is not None
+
+    def _latest_take(self) -> str:
+        try:
+            return next((take.id for take in self._history.takes(self.current.id, last=1)), "")
+        except TutorError:  # The range is still worth having, and the next save says what is wrong.
+            return ""
 
     def save_take(
         self,
@@ -128,14 +134,16 @@ class Profiles:
             self.refine_voice()
 
     def refine_voice(self) -> None:
-        """Follow the current learner's latest takes."""
+        """Follow the current learner's latest takes, but none that a new measurement has overruled."""
         learner = self.current
-        recent = "SELECT tone, f0_hz FROM pitches WHERE learner = ? ORDER BY take DESC LIMIT ?"
+        recent = """SELECT tone, f0_hz FROM pitches
+            WHERE learner = ? AND take > coalesce((SELECT number FROM takes WHERE id = ?), 0)
+            ORDER BY take DESC LIMIT ?"""
         try:
-            middle = middle_of_voice_hz(self._history.rows(recent, (learner.id, RECENT_SYLLABLES)))
+            pitches = self._history.rows(recent, (learner.id, learner.measured_after, RECENT_SYLLABLES))
         except TutorError:
             return  # Saving the take has already said what is wrong.
-        known = learner.mid_f0_hz
+        middle, known = middle_of_voice_hz(pitches), learner.mid_f0_hz
         if middle and (not known or abs(12 * math.log2(middle / known)) >= MIN_RANGE_CHANGE_SEMITONES):
             with self._changing:
                 if self.current.id == learner.id:

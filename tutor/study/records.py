@@ -27,6 +27,8 @@ class Learner(msgspec.Struct, frozen=True):
     theme: Literal["system", "light", "dark"] = "system"
     microphone: str = ""
     """The device's name, since its index changes; "" for the system's default."""
+    measured_after: str = ""
+    """The id of their latest take when the range was last measured. Only takes after it refine the range."""
 
 
 class LearnerChange(msgspec.Struct, frozen=True, tag="change"):
