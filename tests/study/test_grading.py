@@ -9,12 +9,14 @@ from tutor.acoustics.sound import resample
 from tutor.audio.files import read_sound
 from tutor.cli import main
 from tutor.scoring.analysis import analyze
+from tutor.scoring.settings import Speaker
 from tutor.study.assignments import read_assignment
 from tutor.study.gradebook import Mark
 from tutor.study.grading import grade
 from tutor.study.history import History
 from tutor.study.homework import receive, received
 from tutor.study.profiles import Profiles
+from tutor.study.records import Learner
 
 
 @pytest.fixture
@@ -65,6 +67,22 @@ def test_the_scores_on_a_students_computer_count_for_nothing(tmp_path, voice):
     task = assign(tmp_path / "week.assignment")
     book = grade([hand_in(task, tmp_path / "a.handin", "Ana", sounds=[(0, voice("ba4")), (1, voice("ba4"))])])
     assert [cell.right for cell in book.cells(book.students[0])] == [False, True, None]
+
+
+def test_a_take_from_a_file_is_graded_without_the_students_range_as_it_was_at_home(tmp_path, voice):
+    history, learner = History(), Learner("a" * 32, mid_f0_hz=200.0)
+    homework = receive(history, learner.id, assign(tmp_path / "week.assignment"))
+    say = homework.drill.items[1].say
+    for from_file in (True, False):
+        assessment = analyze(voice("ba4"), 16000, say)
+        history.save(
+            learner.id, voice("ba4"), 16000, assessment, assignment=homework.id, item=1, from_file=from_file
+        )
+    homework.hand_in(tmp_path / "a.handin", learner, "Ana", homework.standing())
+    (student,) = grade([tmp_path / "a.handin"]).students
+    opened, spoken = student.attempts[1]
+    assert opened.assessment == analyze(*student.sound(opened), say) != spoken.assessment
+    assert spoken.assessment == analyze(*student.sound(spoken), say, speaker=Speaker(200.0))
 
 
 def test_a_damaged_take_is_reported_and_extra_attempts_are_not_marked(tmp_path):

@@ -25,9 +25,8 @@ _TAKES_PER_JOB = 8  # Enough to pay for opening the file, and few enough to canc
 class _Job:
     student: int
     path: Path
-    speaker: Speaker
-    takes: tuple[tuple[int, str], ...]
-    """The number of each in its hand-in, and its prompt."""
+    takes: tuple[tuple[int, str, Speaker], ...]
+    """The number of each in its hand-in, its prompt, and what is known of its voice."""
 
 
 def grade(paths: Sequence[Path], progress: Callable[[float], object] | None = None) -> Gradebook:
@@ -38,7 +37,7 @@ def grade(paths: Sequence[Path], progress: Callable[[float], object] | None = No
     damage: dict[int, list[str]] = defaultdict(list)
     with closing(in_parallel(_score, jobs)) as results:
         for done, (job, outcomes) in enumerate(zip(jobs, results, strict=True), 1):
-            for (number, _), (digest, outcome) in zip(job.takes, outcomes, strict=True):
+            for (number, _, _), (digest, outcome) in zip(job.takes, outcomes, strict=True):
                 take = collected[job.student].hand_in.takes[number]
                 if isinstance(outcome, str):
                     damage[job.student].append(outcome)
@@ -63,10 +62,11 @@ def _jobs(index: int, collected: Collected, assignment: Assignment) -> list[_Job
     for number, take in enumerate(collected.hand_in.takes):
         if take.item < len(left) and left[take.item]:
             left[take.item] -= 1
-            takes.append((number, assignment.items[take.item].say))
-    speaker = Speaker(collected.hand_in.mid_f0_hz)
+            # As on the student's computer, a file is judged without their range.
+            speaker = Speaker(None if take.from_file else collected.hand_in.mid_f0_hz)
+            takes.append((number, assignment.items[take.item].say, speaker))
     return [
-        _Job(index, collected.path, speaker, tuple(takes[start : start + _TAKES_PER_JOB]))
+        _Job(index, collected.path, tuple(takes[start : start + _TAKES_PER_JOB]))
         for start in range(0, len(takes), _TAKES_PER_JOB)
     ]
 
@@ -75,7 +75,7 @@ def _score(job: _Job) -> list[tuple[str, Assessment | str]]:
     """For each take, a digest of its recording, and its assessment or why there is none."""
     try:
         with archive.opened(job.path) as file:
-            return [_score_take(file, number, say, job.speaker) for number, say in job.takes]
+            return [_score_take(file, *take) for take in job.takes]
     except TutorError as error:
         return [("", str(error))] * len(job.takes)
 
