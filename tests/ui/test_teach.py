@@ -83,6 +83,22 @@ def test_a_list_dropped_on_the_view_is_edited_and_a_link_is_refused(window, teac
     assert [row.item.pinyin for row in teach.editor.model.rows] == ["ta1"]
 
 
+def test_of_several_files_the_first_is_opened_and_none_is_called_damaged(
+    window, teach, settle, told, tmp_path
+):
+    task = assign(tmp_path / "week.assignment")
+    (words := tmp_path / "words.txt").write_text("ta1\n", encoding="utf-8")
+    drop(teach, words, task)
+    settle()
+    assert [row.item.pinyin for row in teach.editor.model.rows] == ["ta1"]
+    assert told[-1].endswith("only words.txt was opened.")
+    drop(window, task, words)
+    settle()
+    assert window.views["practice"].session.drill.items == ITEMS
+    assert told[-1].endswith("only week.assignment was opened.")
+    assert not any("damaged" in text for text in told)
+
+
 def test_an_assignment_keeps_its_id_only_while_its_items_stay(teach, settle, tmp_path):
     path, editor = assign(tmp_path / "week.assignment"), teach.editor
     first = read_assignment(path)

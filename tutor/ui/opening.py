@@ -1,13 +1,17 @@
 """Opening files of every kind, whether named on the command line, chosen or dropped."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tutor.audio import files
 from tutor.ui.context import Context
+
+if TYPE_CHECKING:
+    from tutor.study.homework import Homework
 
 ShowTab = Callable[[str], Any]
 _PROBLEMS_SHOWN = 3
@@ -35,12 +39,25 @@ def open_paths(context: Context, show_tab: ShowTab, paths: list[Path], sound_tab
         kinds = ["hand-in" if path.is_dir() else archive.kind_of(path) for path in paths]
         if "hand-in" in kinds:
             return lambda: show_tab("teach").open_files(paths)
+        # Several assignments and replies are all kept, for later. A list is not kept, so it opens alone.
+        opened = paths[:1] if None in kinds else paths
         if kinds[0] is None:
-            return _read_list(context, paths[0])
-        received = [homework.receive(context.history, learner, path) for path in paths]
-        return lambda: context.practise(received[0]) if context.learner.id == learner else None
+            begin = _read_list(context, paths[0])
+        else:
+            received = [homework.receive(context.history, learner, path) for path in opened]
+            begin = partial(practise, received[0])
+        return partial(finish, begin, len(opened) < len(paths))
 
-    context.worker.run_long(lambda report: read(), lambda finish: finish(), key="open")
+    def practise(work: "Homework") -> None:
+        if context.learner.id == learner:
+            context.practise(work)
+
+    def finish(begin: Callable[[], object], some_left: bool) -> None:
+        begin()
+        if some_left:
+            context.tell(f"One drill is practised at a time, so only {paths[0].name} was opened.")
+
+    context.worker.run_long(lambda report: read(), lambda rest: rest(), key="open")
 
 
 def _read_list(context: Context, path: Path) -> Callable[[], None]:

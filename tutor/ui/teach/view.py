@@ -28,7 +28,7 @@ class TeachView(QWidget):
         accept_files(self, self.open_files)
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        """Hand-ins and folders are graded; a list or an assignment on its own is edited."""
+        """Hand-ins and folders are graded together; otherwise the first list or assignment is edited."""
 
         def go(to_grade: bool) -> None:
             self._go("grade" if to_grade else "assign")
@@ -36,9 +36,11 @@ class TeachView(QWidget):
                 self.grader.grade(paths)
             else:
                 self.editor.open(paths[0])
+                if len(paths) > 1:
+                    self._context.tell(f"One list is edited at a time, so only {paths[0].name} was opened.")
 
         self._context.worker.run(
-            lambda: len(paths) > 1 or paths[0].is_dir() or kind_of(paths[0]) == "hand-in", go
+            lambda: any(path.is_dir() or kind_of(path) == "hand-in" for path in paths), go
         )
 
     def may_close(self) -> bool:
