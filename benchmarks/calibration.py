@@ -9,6 +9,8 @@ from tutor.acoustics.sound import RATE
 from tutor.mandarin.syllables import SYLLABLES, TWINS, spell
 
 BANDS = ((0, 9), (10, 49), (50, 89), (90, 100))
+RIGHT_TAKES = 4
+"""For each wrong one. The margins favour the speaker, which suits one who is mostly right."""
 PLACES = ("b d g", "p t k", "z zh j", "c ch q", "s sh x", "m n l")
 
 
@@ -42,7 +44,9 @@ def main() -> None:
     rows = []
     for part, trials in found.items():
         bands = [[right for score, right in trials if low <= score <= high] for low, high in BANDS]
-        rows.append([part, *(f"{percent(band)} of {len(band)}" for band in bands)])
+        weighted = [band + [True] * (RIGHT_TAKES - 1) * sum(band) for band in bands]
+        cells = (f"{percent(a)} ({percent(b)}) of {len(b)}" for a, b in zip(weighted, bands, strict=True))
+        rows.append([part, *cells])
     print_table(["Really right (%)", *(f"Scored {low} to {high}" for low, high in BANDS)], rows)
 
 

@@ -134,6 +134,7 @@ def scenes(window: Any, shared: Path) -> Iterator[str]:
     window.open_paths([task])
     yield "assignment"
     fill_history(context, voices)
+    window.show_tab("listen").quiz.topics.setCurrentRow(2)  # The sample voice has no sound pair for b and p.
     for tab in ("listen", "read", "progress", "settings", "teach"):
         window.show_tab(tab)
         yield tab

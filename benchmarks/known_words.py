@@ -1,0 +1,75 @@
+"""Does a word that the network knows hide a mistake in it? Real words and sentences get one wrong tone or puff.
+
+The acceptance check changes the prompt, which a model that guesses the word would also pass. Here the sound is
+changed and the prompt is kept, as with a learner. Praat redraws the pitch.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchmarks.dev import as_take, limit, percent, print_table, sample
+from benchmarks.voices import with_contour
+from training.vot_marks import MS
+from tutor import analyze
+from tutor.acoustics.aspiration import splice
+from tutor.acoustics.sound import RATE, Floats
+from tutor.scoring.assessment import SyllableResult
+
+CONTOURS = {1: [3.5, 3.5, 3.5], 2: [-2.5, -2, 4], 4: [5, 3, -3.5]}
+"""Semitones from the middle of the take."""
+CUT_MS = 15
+
+
+def with_tone(take: Floats, syllable: SyllableResult, tone: int, mid_hz: float) -> Floats:
+    start_s, end_s = syllable.final.start_s, syllable.end_s
+    redrawn = with_contour(take, start_s, end_s - 0.02, mid_hz * 2 ** (np.array(CONTOURS[tone]) / 12))
+    inside = np.interp(
+        np.arange(len(take)) / RATE, [start_s - 0.02, start_s, end_s, end_s + 0.02], [0, 1, 1, 0]
+    )
+    return take * (1 - inside) + redrawn[: len(take)] * inside
+
+
+def without_puff(take: Floats, syllable: SyllableResult) -> Floats:
+    burst, voicing = round(syllable.initial.burst_s * RATE), round(syllable.initial.voicing_s * RATE)
+    return splice(take, burst + (CUT_MS - 3) * MS, voicing - 3 * MS)
+
+
+def trials(take: Floats, say: str, rng: random.Random) -> Iterator[tuple[str, bool]]:
+    """Only syllables that pass as they are get changed."""
+
+    def passes(sound: Floats, index: int, part: str) -> bool | None:
+        after = analyze(sound, RATE, say).syllables
+        return getattr(after[index], part).ok if after else None
+
+    right = [(i, s) for i, s in enumerate(analyze(take, RATE, say).syllables) if s.ok and s.tone.f0_hz]
+    toned = [(i, s) for i, s in right if s.tone.expected in CONTOURS and s.pinyin[:-1] not in ("yi", "bu")]
+    for index, syllable in rng.sample(toned, min(2, len(toned))):
+        mid_hz, own = np.exp(np.mean([np.log(s.tone.f0_hz) for _, s in right])), syllable.tone.expected
+        other = rng.choice([tone for tone in CONTOURS if tone != own])
+        yield (
+            "Own tone redrawn, passed",
+            passes(with_tone(take, syllable, own, mid_hz), index, "tone") is True,
+        )
+        yield "Other tone, caught", passes(with_tone(take, syllable, other, mid_hz), index, "tone") is False
+    for index, syllable in right:
+        if syllable.initial.expected in ("p", "t", "k") and (syllable.initial.vot_ms or 0) > 3 * CUT_MS:
+            yield "Puff cut to 15 ms, caught", passes(without_puff(take, syllable), index, "initial") is False
+
+
+def main() -> None:
+    count, rng, rows = limit(__doc__, 137), random.Random(0), defaultdict(list)
+    for folder in ("words", "sentences"):
+        outcomes = defaultdict(list)
+        for clip in sample(folder, count):
+            for name, outcome in trials(as_take(clip.load()), clip.row["pinyin"], rng):
+                outcomes[name].append(outcome)
+        for name, found in outcomes.items():
+            rows[name].append(f"{percent(found)} of {len(found)}")
+    print_table(["Change (%)", "Words", "Sentences"], ([name, *cells] for name, cells in rows.items()))
+
+
+if __name__ == "__main__":
+    main()
