@@ -6,8 +6,7 @@ import numpy as np
 
 from benchmarks.dev import CORPUS, as_take, initial_of, limit, percent, print_table, sample
 from training.surroundings import Surroundings, click
-from training.utterances import plausible
-from training.vot_marks import MS, mark_word
+from training.vot_marks import MS, mark_word, plausible
 from tutor.acoustics.cochleagram import frame_power, speech_power
 from tutor.acoustics.filters import fft_size
 from tutor.acoustics.pitch import track_pitch
@@ -15,7 +14,7 @@ from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import STOPS, TWINS
 from tutor.scoring.vot import first_vot
 
-NOISE_DB, ECHO_DB = -20, -10
+NOISE_DB, QUIETER_DB, ECHO_DB = -20, -30, -10
 CONFIRMED_MS = 5
 """The rule errs too. A mark is confirmed if the tutor comes this close to it on the clean clip."""
 NOT_CLEAN = "davinfifield"
@@ -36,6 +35,7 @@ def spoiled(
     tick, sound = np.zeros(len(take)), click(rng)
     tick[burst - int(rng.uniform(30, 200) * MS) :][: len(sound)] = sound * level
     extras = {"clean": 0, "noise": noise, "echo": echo, "click": tick, "all three": noise + echo + tick}
+    extras["all three, quieter noise"] = noise * 10 ** ((QUIETER_DB - NOISE_DB) / 20) + echo + tick
     return {name: take + extra for name, extra in extras.items()}
 
 

@@ -17,6 +17,9 @@ _LGPL_TEXTS = [Path("/usr/share/common-licenses", name) for name in ("LGPL-3", "
 _QT = """Qt and PySide6 are used, unchanged, under the GNU Lesser General Public License, version 3
 (https://www.gnu.org/licenses/lgpl-3.0.txt). They are separate files in the bundle's PySide6 folder, which you
 may replace. Their source, with that of the third-party code inside them, is at https://download.qt.io."""
+_APACHE_TEXT = Path("/usr/share/common-licenses/Apache-2.0")
+_WHISPER = """The network holds part of OpenAI's whisper-base, changed by further training, under the Apache License,
+version 2.0 (https://www.apache.org/licenses/LICENSE-2.0)."""
 _READINGS = """The readings of characters and words come from CC-CEDICT (https://cc-cedict.org; CC BY-SA)
 and the Unihan database (Unicode License), by way of pypinyin-dict."""
 _PYTHON = """Python comes with OpenSSL (Apache-2.0), SQLite (public domain), libffi (MIT),
@@ -30,6 +33,7 @@ def notices(*, with_voice: bool) -> str:
         for library in _needed("mandarin-tutor").values()
     }
     sections["The models"] = "They are under CC BY-SA 4.0.\n\n" + _texts(sorted(MODELS.glob("*.md")))
+    sections["Whisper"] = f"{_WHISPER}\n\n{_texts([_APACHE_TEXT])}"
     if with_voice:
         sections["The reference voice"] = CREDIT
     sections |= {

@@ -6,6 +6,7 @@ Many edits leave the consonant right, so that the marks of editing tell the netw
 from dataclasses import replace
 
 import numpy as np
+import soxr
 from numpy.random import Generator
 
 from training.utterances import Label, Utterance
@@ -19,6 +20,7 @@ from tutor.mandarin.syllables import ASPIRATED, STOPS, TWINS
 from tutor.scoring.norms import CROSSOVER_MS
 
 CROSSOVER_WIDTH_MS = 3.5
+SIBILANTS = ("z", "c", "s", "zh", "ch", "sh", "j", "q", "x")
 
 
 def with_other_vot(utterance: Utterance, index: int, rng: Generator) -> Utterance:
@@ -119,19 +121,65 @@ def with_voice_carried_over(utterance: Utterance, f0_hz: float, rng: Generator) 
 
 
 def with_shorter_onset(utterance: Utterance, rng: Generator) -> Utterance:
-    """A first m, n, l or r that starts late and at once, or a fricative with part of its middle gone."""
+    """A first vowel, m, n, l or r that starts late and at once, or a fricative with part of its middle gone."""
     label = utterance.labels[0]
     length = label.middle - label.start
-    if label.initial in ("m", "n", "l", "r"):
-        start = label.middle - min(length, int(rng.uniform(25, 80) * MS))
+    if label.initial in ("", "m", "n", "l", "r"):
+        kept_ms = rng.uniform(20, 80) if label.initial else -rng.uniform(5, 35)
+        start = label.middle - min(length, int(kept_ms * MS))
         gain = np.interp(
             np.arange(len(utterance.samples)), [start, start + rng.uniform(0.1, 12) * MS], [0, 1]
         )
-        return _relabel(replace(utterance, samples=utterance.samples * gain), 0, replace(label, start=start))
+        return _relabel(
+            replace(utterance, samples=utterance.samples * gain),
+            0,
+            replace(label, start=start, middle=max(start, label.middle)),
+        )
     cut = int(max(0, length - 110 * MS) * rng.uniform(0.3, 1))
     start = label.start + (length - cut) * 2 // 3
     return utterance.changed(
         splice(utterance.samples, start, start + cut), lambda at: at - cut * (at > start)
+    )
+
+
+def friction(label: Label) -> tuple[int, int] | None:
+    """Where a sibilant's noise lies, if that is known."""
+    if label.initial not in SIBILANTS or label.start < 0 or (label.initial in TWINS and not label.marks):
+        return None
+    start, end = (
+        (label.marks.burst - MS, label.marks.voicing - 2 * MS)
+        if label.marks
+        else (label.start + 8 * MS, label.middle - 10 * MS)
+    )
+    return (start, end) if start > 0 and end - start > 20 * MS else None
+
+
+def with_borrowed_friction(utterance: Utterance, index: int, donor: Utterance, lent: Label) -> Utterance:
+    """A sibilant with the noise of another of the speaker's, so that knowing the word does not tell its place."""
+    noise = donor.samples[slice(*friction(lent))].astype(np.float32)
+    label = utterance.labels[index]
+    own, other = (
+        u.samples[one.middle : one.end].astype(np.float32).std()
+        for u, one in ((utterance, label), (donor, lent))
+    )
+    changed = _with_friction(utterance, label, noise * own / (other + 1e-6))
+    return _relabel(changed, index, replace(changed.labels[index], initial=lent.initial))
+
+
+def with_scaled_friction(utterance: Utterance, factor: float) -> Utterance:
+    """Every sibilant this much higher. The mouth in front of the tongue varies apart from the whole vocal tract."""
+    for index in range(len(utterance.labels)):
+        if (span := friction(utterance.labels[index])) and span[1] < len(utterance.samples):
+            noise = soxr.resample(utterance.samples[slice(*span)].astype(np.float32), factor, 1)
+            utterance = _with_friction(utterance, utterance.labels[index], noise)
+    return utterance
+
+
+def _with_friction(utterance: Utterance, label: Label, noise: Floats) -> Utterance:
+    start, end = friction(label)
+    added = len(noise) - (end - start)
+    return utterance.changed(
+        splice(utterance.samples, start, end, noise), lambda at: at + added * (at >= end)
     )
 
 

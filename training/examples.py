@@ -1,8 +1,9 @@
-"""Training examples: 1.6 s of edited and spoiled speech, as the network's inputs and targets."""
+"""Training examples: edited and spoiled speech, as the network's inputs and targets."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,87 +11,171 @@ import soxr
 from numpy.random import Generator
 
 from training import consonant_edits, tone_edits
-from training.surroundings import Surroundings, suppress_noise
+from training.accents import CONTRASTS
+from training.surroundings import Surroundings
 from training.targets import pack_levels, targets
 from training.utterances import Label, Utterance
 from training.vot_marks import MS
 from tutor.acoustics.cochleagram import FRAME, cochleagram, frame_power, speech_power
+from tutor.acoustics.mel import mel_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, STOPS, UNASPIRATED
-from tutor.scoring.features import levels_db, pitch_features, semitones
+from tutor.scoring.features import levels_db, mel_db, pitch_features, semitones
+from tutor.scoring.take import AUDIBLE_DB
 
 ATTEMPTS = 4
-FRAMES = 160
-LENGTH = FRAMES * FRAME
-MIX = {
-    "syllables": 0.24,
-    "words": 0.06,
-    "syllable of a word": 0.04,
-    "sentences": 0.30,
-    "syllable of a sentence": 0.21,
-    "word of a sentence": 0.07,
-    "vot": 0.01,
-    "foreign": 0.015,
-    "non-speech": 0.055,
-}
-"""Only four voices say syllables on their own, so many more are cut out of the 272 who read sentences."""
-
 MILD_SHIFT = 2.5
 CONTINUANTS = ("f", "h", "s", "sh", "x", "m", "n", "l", "r")
+_PLACES = {name: pair for pair in CONTRASTS["retroflex"].items() for name in pair}
 
 Example = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Stream:
+    """Examples of one length."""
+
+    frames: int
+    mix: Mapping[str, float]
+    """The chance of each kind of example."""
+    share: float
+    """Of a batch's examples."""
+    weight: float
+    """In the loss."""
+    range_known: float
+    """How often the network is told the middle of the voice."""
+
+
+DRILLS = Stream(
+    160,
+    # Only four voices say syllables on their own, so many more are cut out of the 272 who read sentences.
+    {
+        "syllables": 0.31,
+        "words": 0.10,
+        "syllable of a word": 0.04,
+        "sentences": 0.05,
+        "syllable of a sentence": 0.28,
+        "word of a sentence": 0.12,
+        "vot": 0.012,
+        "foreign": 0.023,
+        "non-speech": 0.065,
+    },
+    share=0.85,
+    weight=0.6,
+    range_known=0.35,
+)
+READINGS = Stream(480, {"sentences": 1.0}, share=0.15, weight=0.4, range_known=0.85)
+STREAMS = DRILLS, READINGS
+
+
 class Examples:
-    """An endless sequence. Example i depends on the seed and on i alone."""
+    """An endless sequence for each stream. An example depends on the seed, its stream and its index alone."""
 
     def __init__(self, utterances: list[Utterance], surroundings: Surroundings, seed: int) -> None:
         self.surroundings, self.seed = surroundings, seed
-        self.pools = {kind: _pool(utterances, kind) for kind in MIX if kind != "non-speech"}
+        self.pools = {kind: _pool(utterances, kind) for kind in DRILLS.mix if kind != "non-speech"}
+        self.sibilants = defaultdict(list)
+        for utterance in utterances:
+            for label in utterance.labels:
+                if key := _sibilant_key(utterance, label):
+                    self.sibilants[key].append((utterance, label))
 
-    def __getitem__(self, index: int) -> Example:
-        rng = np.random.default_rng([self.seed, index])
+    def example(self, stream: Stream, index: int) -> Example:
+        rng = np.random.default_rng([self.seed, stream.frames, index])
         for _ in range(ATTEMPTS - 1):
             # A rare edit does not fit its clip, and that must not end hours of training.
             with suppress(ValueError, IndexError):
-                return self._draw(rng)
-        return self._draw(rng)
+                return self._draw(stream, rng)
+        return self._draw(stream, rng)
 
-    def _draw(self, rng: Generator) -> Example:
-        kind = str(rng.choice(list(MIX), p=list(MIX.values())))
+    def _draw(self, stream: Stream, rng: Generator) -> Example:
+        kind, length = str(rng.choice(list(stream.mix), p=list(stream.mix.values()))), stream.frames * FRAME
         if kind == "non-speech":
-            sound = self.surroundings.non_speech(LENGTH, rng)
+            sound = self.surroundings.non_speech(length, rng)
             utterance = Utterance("noise", "", sound, np.zeros(0), (), 180 * 2 ** rng.normal(0, 0.4))
         else:
-            utterance = _placed(self._edited(kind, rng), rng)
-        samples = utterance.samples.astype(np.float32) + rng.standard_normal(LENGTH, np.float32) * 1e-5
+            utterance = _placed(self._edited(kind, stream.frames, rng), length, rng)
+        samples = utterance.samples.astype(np.float32) + rng.standard_normal(length, np.float32) * 1e-5
+        windy = rng.random() < 0.12  # The microphone is in the way of the breath.
         for label in utterance.labels:
-            if label.initial and rng.random() < (0.17 if label.initial in (*ASPIRATED, "h", "f") else 0.04):
+            chance = 0.6 if label.initial in (*ASPIRATED, "h", "f", "s", "sh", "x") else 0.2
+            if label.initial and rng.random() < chance * (1 if windy else 0.2 * (kind != "sentences")):
                 consonant_edits.pop(samples, label, rng)
-        speech = (utterance.labels[0].start, utterance.labels[-1].end) if utterance.labels else (0, LENGTH)
+        speech = (utterance.labels[0].start, utterance.labels[-1].end) if utterance.labels else (0, length)
         samples = self.surroundings.spoil(samples, speech_power(frame_power(samples)), speech, rng)
-        return _example(utterance, samples, rng if rng.random() < 0.1 else None)
+        return _example(utterance, samples)
 
-    def _edited(self, kind: str, rng: Generator) -> Utterance:
+    def _pick(self, kind: str, rng: Generator) -> tuple[Utterance, int]:
         places, cumulative = self.pools[kind]
-        utterance, index = places[min(cumulative.searchsorted(rng.random()), len(places) - 1)]
+        return places[min(cumulative.searchsorted(rng.random()), len(places) - 1)]
+
+    def _edited(self, kind: str, frames: int, rng: Generator) -> Utterance:
+        utterance, index = self._pick(kind, rng)
         utterance = replace(utterance, samples=utterance.samples.astype(np.float32))
+        shift, speed = _other_voice(utterance.mid_f0_hz, rng)
         if kind == "sentences":
-            start = (utterance.labels[index].middle - int(rng.integers(3000, LENGTH - 5000))) // FRAME
-            start = max(0, min(start, len(utterance.f0_hz) - FRAMES))
-            utterance = _cut(utterance, start, start + FRAMES)
+            frames = round(frames * speed)
+            start = utterance.labels[index].middle // FRAME - int(rng.integers(20, frames - 30))
+            start = max(0, min(start, len(utterance.f0_hz) - frames))
+            utterance = _cut(utterance, start, start + frames)
         elif " of " in kind:
             utterance = _alone(utterance, index, 2 if kind.startswith("word") else 1, rng)
-        shift, speed = _other_voice(utterance.mid_f0_hz, rng)
         if kind not in ("vot", "foreign"):
-            utterance = _other_pitch(utterance, kind, shift, speed, rng)
+            utterance = self._other_pitch(utterance, kind, shift, speed, rng)
             if kind != "sentences" and utterance.labels[-1].tones == (3,) and rng.random() < 0.25:
                 utterance = tone_edits.with_glottal_break(utterance, rng)
             if rng.random() < (0.2 if kind == "sentences" else 0.4):
                 utterance = tone_edits.with_other_loudness(utterance, rng)
+            utterance = self._other_sibilants(utterance, speed, rng)
         # The voice is changed first, so that an edited VOT is judged by the length that is finally heard.
         return _other_consonants(_played(utterance, speed), kind, rng)
+
+    def _other_pitch(
+        self, utterance: Utterance, kind: str, shift: float, speed: float, rng: Generator
+    ) -> Utterance:
+        if not np.isfinite(utterance.mid_f0_hz) or not utterance.labels:
+            return utterance
+        single, count = kind.startswith("syllable"), len(utterance.labels)
+        if (
+            single
+            and tone_edits.can_redraw(utterance)
+            and rng.random() < (0.7 if "sentence" in kind else 0.4)
+        ):
+            return _with_drawn_tone(utterance, shift, speed, rng)
+        if not single and rng.random() < (0.4 if kind == "sentences" else 0.3):
+            utterance = tone_edits.with_some_tones_drawn(utterance, 0.3 if kind == "sentences" else 0.65, rng)
+        stretch = speed * np.exp(rng.uniform(-0.1, 0.55) if "sentence" in kind else rng.uniform(-0.75, 0.4))
+        if not single and rng.random() < (0.15 if kind == "sentences" else 0.3):
+            source = kind if kind == "sentences" else str(rng.choice(["words", "word of a sentence"]))
+            donor, index = self._pick(source, rng)
+            lent = donor.labels[max(0, min(index, len(donor.labels) - count)) :][:count]
+            if len(lent) == count:
+                return tone_edits.with_borrowed_tones(utterance, donor, lent, stretch, shift, rng)
+        if abs(shift) > MILD_SHIFT or rng.random() < (0.1 if kind == "sentences" else 0.3):
+            utterance = tone_edits.with_own_tone(utterance, stretch, shift, rng)
+        if kind == "syllables" and utterance.labels[0].tones == (3,) and rng.random() < 0.25:
+            return tone_edits.without_rise(utterance, rng)
+        return utterance
+
+    def _other_sibilants(self, utterance: Utterance, speed: float, rng: Generator) -> Utterance:
+        for index in range(len(utterance.labels) * (len(utterance.labels) > 1)):
+            key = _sibilant_key(utterance, utterance.labels[index])
+            if key in self.sibilants and rng.random() < 0.35:
+                donor, lent = self.sibilants[key][rng.integers(len(self.sibilants[key]))]
+                utterance = consonant_edits.with_borrowed_friction(utterance, index, donor, lent)
+        if rng.random() < 0.35:
+            highest = 0.36 if utterance.mid_f0_hz * speed > 200 else 0.1
+            return consonant_edits.with_scaled_friction(utterance, np.exp(rng.uniform(-0.1, highest)))
+        return utterance
+
+
+def _sibilant_key(utterance: Utterance, label: Label) -> tuple[str, tuple[str, str], bool] | None:
+    """The same for sibilants that can lend each other their noise: one speaker, one manner, the same lips."""
+    if label.initial not in _PLACES or label.final in (None, "ii", "iii") or "retroflex" in utterance.merged:
+        return None
+    rounded = label.final[0] in "uo"
+    return consonant_edits.friction(label) and (utterance.speaker, _PLACES[label.initial], rounded)
 
 
 def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance, int]], Floats]:
@@ -127,20 +212,24 @@ def _has_own_onset(utterance: Utterance, index: int) -> bool:
     return bool(label.marks or label.initial in CONTINUANTS or _after_pause(utterance, index))
 
 
-def unedited(utterance: Utterance) -> Example:
+def unedited(utterance: Utterance, stream: Stream) -> Example:
     """The start of a clip as it is, for following the training on other voices."""
-    samples = np.pad(utterance.samples.astype(np.float32), (10 * FRAME, LENGTH))[:LENGTH]
-    return _example(utterance.changed(samples, lambda at: at + 10 * FRAME), samples, None)
+    length = stream.frames * FRAME
+    samples = np.pad(utterance.samples.astype(np.float32), (10 * FRAME, length))[:length]
+    return _example(utterance.changed(samples, lambda at: at + 10 * FRAME), samples)
 
 
-def _example(utterance: Utterance, samples: Floats, suppression: Generator | None) -> Example:
+def _example(utterance: Utterance, samples: Floats) -> Example:
     if not np.isfinite(samples).all():
         raise ValueError("an edit left samples that are not finite")
-    power = cochleagram(samples) / np.float32(speech_power(frame_power(samples)))
-    return targets(utterance, FRAMES) | {
-        "levels": pack_levels(levels_db(suppress_noise(power, suppression) if suppression else power)),
+    samples = samples / np.float32(speech_power(frame_power(samples)) ** 0.5)
+    audible = np.flatnonzero(frame_power(samples) > 10 ** (AUDIBLE_DB / 10))
+    return targets(utterance, len(samples) // FRAME) | {
+        "levels": pack_levels(levels_db(cochleagram(samples))),
+        "mel": pack_levels(mel_db(mel_power(samples))),
         "pitch": pitch_features(track_pitch(samples)).astype(np.float32),
         "middle": semitones(utterance.mid_f0_hz),
+        "audible": audible[[0, -1]],
     }
 
 
@@ -183,24 +272,13 @@ def _alone(utterance: Utterance, index: int, count: int, rng: Generator) -> Utte
     return replace(part, samples=(part.samples * np.interp(time, knots, [0, 1, 1, 0])).astype(np.float32))
 
 
-def _other_pitch(utterance: Utterance, kind: str, shift: float, speed: float, rng: Generator) -> Utterance:
-    if not np.isfinite(utterance.mid_f0_hz) or not utterance.labels:
-        return utterance
-    single = kind.startswith("syllable")
-    if single and tone_edits.can_redraw(utterance) and rng.random() < (0.7 if "sentence" in kind else 0.4):
-        tone = int(rng.choice([1, 2, 3, 4, tone_edits.NO_TONE], p=[0.2, 0.21, 0.33, 0.21, 0.05]))
-        label = utterance.labels[0]
-        own_s = (label.end - label.middle) / FRAME / 100
-        length_s = np.exp(rng.uniform(np.log(0.3 if tone == tone_edits.NO_TONE else 0.14), np.log(0.85)))
-        return tone_edits.with_tone(
-            utterance, tone, float(np.clip(length_s, 0.4 * own_s, 2.8 * own_s)) * speed**0.5, shift, rng
-        )
-    if abs(shift) > MILD_SHIFT or rng.random() < (0.1 if kind == "sentences" else 0.3):
-        stretch = np.exp(rng.uniform(-0.1, 0.55) if "sentence" in kind else rng.uniform(-0.75, 0.4))
-        utterance = tone_edits.with_own_tone(utterance, stretch * speed, shift, rng)
-    if kind == "syllables" and utterance.labels[0].tones == (3,) and rng.random() < 0.25:
-        return tone_edits.without_rise(utterance, rng)
-    return utterance
+def _with_drawn_tone(utterance: Utterance, shift: float, speed: float, rng: Generator) -> Utterance:
+    tone = int(rng.choice([1, 2, 3, 4, tone_edits.NO_TONE], p=[0.2, 0.21, 0.3, 0.24, 0.05]))
+    label = utterance.labels[0]
+    own_s = (label.end - label.middle) / FRAME / 100
+    length_s = np.exp(rng.uniform(np.log(0.3 if tone == tone_edits.NO_TONE else 0.14), np.log(0.85)))
+    length_s = float(np.clip(length_s, 0.4 * own_s, 2.8 * own_s)) * speed**0.5
+    return tone_edits.with_tone(utterance, tone, length_s, shift, rng)
 
 
 def _other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Utterance:
@@ -209,20 +287,20 @@ def _other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Uttera
         return bool(whole and label.initial and label.marks and label.marks.voicing > label.marks.burst)
 
     for index, label in enumerate(utterance.labels):
-        chance = 0.06 if kind == "sentences" else 0.38 if label.initial in STOPS else 0.25
+        chance = 0.09 if kind == "sentences" else 0.38 if label.initial in STOPS else 0.25
         if editable(label) and rng.random() < chance:
             utterance = consonant_edits.with_other_vot(utterance, index, rng)
     if kind != "sentences" and editable(first := utterance.labels[0]) and first.initial in UNASPIRATED:
-        chance = 0.3 if first.initial in STOPS else 0.07
+        chance = 0.36 if first.initial in STOPS else 0.08
         if rng.random() < chance and np.isfinite(utterance.mid_f0_hz):
             padded = utterance.changed(np.pad(utterance.samples, (250 * MS, 0)), lambda at: at + 250 * MS)
             edit = (
                 consonant_edits.with_voice_bar
-                if rng.random() < 0.8
+                if rng.random() < 0.65
                 else consonant_edits.with_voice_carried_over
             )
             return edit(padded, utterance.mid_f0_hz, rng)
-    if kind != "sentences" and first.initial in CONTINUANTS and rng.random() < 0.3:
+    if kind != "sentences" and first.initial in ("", *CONTINUANTS) and rng.random() < 0.3:
         utterance = consonant_edits.with_shorter_onset(utterance, rng)
     return consonant_edits.with_other_balance(utterance, rng) if rng.random() < 0.5 else utterance
 
@@ -253,17 +331,17 @@ def _played(utterance: Utterance, speed: float) -> Utterance:
     return replace(utterance.changed(samples, lambda at: at / speed), mid_f0_hz=utterance.mid_f0_hz * speed)
 
 
-def _placed(utterance: Utterance, rng: Generator) -> Utterance:
+def _placed(utterance: Utterance, length: int, rng: Generator) -> Utterance:
     """Somewhere in an example's length, whole if it fits."""
     offset = 0
     if utterance.labels and utterance.labels[0].start >= 0:
         start, end = utterance.labels[0].start, utterance.labels[-1].end
         if utterance.folder == "foreign":
-            end = min(len(utterance.samples), start + LENGTH // 2)
-        room = max(LENGTH - (end - start) - 60 * MS, 1)
+            end = min(len(utterance.samples), start + length // 2)
+        room = max(length - (end - start) - 60 * MS, 1)
         offset = 30 * MS + int(room * rng.beta(0.7, 0.7)) - start
     level = (
         rng.normal(0, 0.03) * utterance.samples.std() * 5 * (rng.random() < 0.08)
     )  # An offset, which clicks.
-    samples = np.pad(level + utterance.samples[max(0, -offset) :], (max(0, offset), LENGTH))[:LENGTH]
+    samples = np.pad(level + utterance.samples[max(0, -offset) :], (max(0, offset), length))[:length]
     return utterance.changed(samples, lambda at: at + offset)

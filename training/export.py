@@ -7,16 +7,17 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
 
 from training.model import Network
 
-INPUTS, OUTPUTS = ("levels_db", "pitch", "speaker"), ("frames", "steps")
+INPUTS, OUTPUTS = ("levels_db", "mel_db", "pitch", "speaker"), ("frames", "steps")
 
 
 def export(network: Network, path: Path) -> None:
-    """The weights are stored in half precision, which halves the file; the arithmetic stays in single."""
-    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 2), torch.zeros(1, 2)
-    axes = {name: {1: f"{name}_time"} for name in (*INPUTS[:2], *OUTPUTS)}
+    """The large products of matrices are stored and run in integers: a quarter of the size, in a third of the time."""
+    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 80), torch.zeros(1, 40, 2), torch.zeros(1, 2)
+    axes = {name: {1: f"{name}_time"} for name in (*INPUTS[:3], *OUTPUTS)}
     buffer = io.BytesIO()
     # The newer exporter freezes the time axis of a recurrent network.
     torch.onnx.export(
@@ -30,6 +31,20 @@ def export(network: Network, path: Path) -> None:
         dynamo=False,
     )
     model = onnx.load_from_string(buffer.getvalue())
+    for node in model.graph.node:
+        node.doc_string = ""  # These hold the paths of the machine that trained it.
+    large = [
+        node.name
+        for node in model.graph.node
+        if node.op_type == "MatMul" and any(part in node.name for part in ("/encoder/", "/mix/"))
+    ]
+    # Weights of seven bits, since eight overflow on processors without VNNI.
+    quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_quantize=large)
+    onnx.save(_with_halved_weights(onnx.load(path)), path)
+
+
+def _with_halved_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The other weights are stored in half precision; their arithmetic stays in single."""
     for tensor in model.graph.initializer:
         if tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) > 8192:
             name = tensor.name
@@ -39,6 +54,4 @@ def export(network: Network, path: Path) -> None:
             model.graph.node.insert(
                 0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
             )
-    for node in model.graph.node:
-        node.doc_string = ""  # These hold the paths of the machine that trained it.
-    onnx.save(model, path)
+    return model

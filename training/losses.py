@@ -12,9 +12,9 @@ WEIGHTS = {
     "part": 1.0,
     "initial": 1.5,
     "final": 1.0,
-    "tone": 1.0,
+    "tone": 1.5,
     "boundary": 3.0,
-    "events": 50.0,
+    "events": 80.0,
     "discord": 0.5,
 }
 SMOOTHING = 0.006

@@ -1,26 +1,33 @@
-"""The MRCG-RNN: a multi-resolution cochleagram and Kaldi pitch in; phones, tones, boundaries and VOT out."""
+"""The MRCG-RNN, joined by a pretrained encoder: spectra and pitch in; phones, tones, boundaries and VOT out."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training import encoder
 from tutor.acoustics.cochleagram import CHANNELS, STEPS_PER_FRAME
 from tutor.acoustics.mrcg import BOXES, LONG_STEPS, SHORT_STEPS
 from tutor.scoring.features import HEADS
 
-WIDTH, BLOCKS, FINE_WIDTH = 256, 8, 64
+WIDTH, BLOCKS, FINE_WIDTH = 256, 6, 64
+TAPS = (2, -1)
+"""The encoder's layers that are read. The middle one knows more of the sound, and the last more of the language."""
+
+
+def _rectified(convolution: nn.Conv2d) -> nn.Module:
+    nn.init.kaiming_normal_(convolution.weight)
+    return nn.Sequential(convolution, nn.ReLU())
 
 
 def _plane_layer(inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), frames: int = 3) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, (frames, 3), stride, (1, 1), bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+    return _rectified(nn.Conv2d(inputs, outputs, (frames, 3), stride, (1, 1)))
 
 
 def _line_layer(inputs: int, outputs: int, kernel: int, dilation: int = 1) -> nn.Module:
     """A convolution over time alone. It is two-dimensional because those run faster everywhere."""
-    reach = dilation * (kernel // 2)
-    convolution = nn.Conv2d(inputs, outputs, (1, kernel), 1, (0, reach), (1, dilation), bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
+    return _rectified(
+        nn.Conv2d(inputs, outputs, (1, kernel), 1, (0, dilation * (kernel // 2)), (1, dilation))
+    )
 
 
 def _mean_over_time(values: Tensor, width: int) -> Tensor:
@@ -35,7 +42,20 @@ def _scaled(levels_db: Tensor) -> Tensor:
 
 class Residual(nn.Sequential):
     def forward(self, x: Tensor) -> Tensor:
-        return x + super().forward(x)
+        return x + 0.5 * super().forward(x)
+
+
+class Skip(nn.Module):
+    """Dropout of a whole branch for some examples, so that the others learn to do without it."""
+
+    def __init__(self, chance: float, *, rescaled: bool = False) -> None:
+        super().__init__()
+        self.chance, self.scale = chance, 1 / (1 - chance) if rescaled else 1
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
+        return x * ((torch.rand(len(x), 1, 1, device=x.device) > self.chance) * self.scale).to(x.dtype)
 
 
 class Block(nn.Module):
@@ -51,11 +71,10 @@ class Block(nn.Module):
             nn.Dropout(0.15),
             nn.Linear(2 * WIDTH, WIDTH),
         )
-        self.skip = nn.Dropout1d(skip_chance)
+        self.skip = Skip(skip_chance, rescaled=True)
 
     def forward(self, x: Tensor) -> Tensor:
-        change = self.mix(self.over_time(x.transpose(1, 2)).transpose(1, 2))
-        return x + (self.skip(change.flatten(1)[:, None]).view_as(change) if self.training else change)
+        return x + self.skip(self.mix(self.over_time(x.transpose(1, 2)).transpose(1, 2)))
 
 
 class Network(nn.Module):
@@ -66,23 +85,29 @@ class Network(nn.Module):
         self.register_buffer("boxes", boxes / boxes.sum(1, keepdim=True), persistent=False)
         self.planes = nn.Sequential(
             _plane_layer(STEPS_PER_FRAME + 3 + 8, 32, (1, 2)),
-            _plane_layer(32, 64, (1, 2)),
+            _plane_layer(32, 48, (2, 2), frames=4),
+            _plane_layer(48, 64, (1, 2)),
             Residual(_plane_layer(64, 64)),
-            _plane_layer(64, 96, (2, 1), frames=4),
-            _plane_layer(96, 96, (1, 2)),
-            Residual(_plane_layer(96, 96)),
         )
         self.register_buffer("places", torch.linspace(0, torch.pi, CHANNELS), persistent=False)
-        self.forget = nn.Dropout(0.15)
-        self.from_planes = nn.Linear(96 * CHANNELS // 8, WIDTH)
-        self.from_pitch = nn.Sequential(
+        self.from_planes = nn.Sequential(
+            nn.Dropout(0.1), nn.Linear(64 * CHANNELS // 8, WIDTH), nn.LayerNorm(WIDTH), Skip(0.2)
+        )
+        self.melody = nn.Sequential(
             _line_layer(9, 64, 5), _line_layer(64, 64, 5, 2), nn.Conv2d(64, WIDTH, (1, 4), (1, 2), (0, 1))
         )
-        self.early = nn.Sequential(*(Block(0.04 * i) for i in range(BLOCKS // 2)))
+        self.from_pitch = nn.Sequential(nn.LayerNorm(WIDTH), Skip(0.05))
+        self.into_encoder = nn.Linear(WIDTH, encoder.WIDTH)
+        for parameter in self.into_encoder.parameters():
+            nn.init.zeros_(parameter)
+        self.encoder = encoder.Encoder()
+        self.taps = nn.ModuleList(nn.LayerNorm(encoder.WIDTH) for _ in TAPS)
+        self.from_encoder = nn.Sequential(nn.Dropout(0.1), nn.Linear(len(TAPS) * encoder.WIDTH, WIDTH))
+        self.early = nn.Sequential(*(Block(0.05) for _ in range(BLOCKS // 2)))
         self.before_recurrence = nn.LayerNorm(WIDTH)
         self.recurrence = nn.GRU(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
         self.late = nn.Sequential(
-            *(Block(0.2) for _ in range(BLOCKS // 2)), nn.LayerNorm(WIDTH), nn.Dropout(0.1)
+            *(Block(0.1) for _ in range(BLOCKS // 2)), nn.LayerNorm(WIDTH), nn.Dropout(0.1)
         )
         self.heads = nn.Linear(WIDTH, 2 * sum(HEADS.values()))
         self.context = nn.Linear(WIDTH, 2 * STEPS_PER_FRAME * 16)
@@ -91,13 +116,17 @@ class Network(nn.Module):
             *(Residual(_line_layer(FINE_WIDTH, FINE_WIDTH, 3, dilation)) for dilation in (1, 2, 4, 8)),
             nn.Conv2d(FINE_WIDTH, 5, 1),
         )
+        nn.init.zeros_(self.fine[-1].weight)
         nn.init.constant_(self.fine[-1].bias, -4)
 
-    def forward(self, levels_db: Tensor, pitch: Tensor, speaker: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, levels_db: Tensor, mel_db: Tensor, pitch: Tensor, speaker: Tensor, visible: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
         """Logits for each frame and each step.
 
-        `levels_db` is (batch, steps, 64), `pitch` is (batch, frames, 2), and `speaker` is (batch, 2): the middle
-        of the voice in semitones, and 1 if that is known or else 0.
+        `levels_db` is (batch, steps, 64), `mel_db` is (batch, frames, 80), `pitch` is (batch, frames, 2), and
+        `speaker` is (batch, 2): the middle of the voice in semitones, and 1 if that is known or else 0.
+        `visible` marks the frames that the app would keep, since it cuts a take down to its sound.
         """
         batch = levels_db.shape[0]
         with torch.autocast(levels_db.device.type, enabled=False):
@@ -107,8 +136,11 @@ class Network(nn.Module):
             melody = self._melody(pitch, speaker, power)
         layout = torch.channels_last if self.training else torch.contiguous_format
         x = self.planes(planes.contiguous(memory_format=layout)).permute(0, 2, 3, 1).flatten(2)
-        x = self.from_planes(self.forget(x))
-        x = self.early(x + self.from_pitch(melody)[:, :, 0].transpose(1, 2))
+        melody = self.from_pitch(self.melody(melody)[:, :, 0].transpose(1, 2))
+        with torch.set_grad_enabled(torch.is_grad_enabled() and self.into_encoder.weight.requires_grad):
+            layers = self.encoder(mel_db, 0.1 * self.into_encoder(melody), visible)
+        tapped = torch.cat([norm(layers[tap]) for norm, tap in zip(self.taps, TAPS, strict=True)], 2)
+        x = self.early(self.from_encoder(tapped) + 0.5 * (self.from_planes(x) + melody))
         with torch.autocast(levels_db.device.type, enabled=False):
             x = x + self.recurrence(self.before_recurrence(x.float()))[0]
         x = self.late(x)

@@ -1,44 +1,115 @@
-"""Training the network: a stream of new examples fills a store, and each step draws a batch from the store.
-
-Making an example costs more than learning from it, so each is used several times, differently coloured.
-"""
+"""Training the network."""
 
 import math
-import os
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
-from torch.utils.data import DataLoader
 from tqdm import tqdm
 
 from training import targets
-from training.examples import Example, Examples, unedited
+from training.batches import batches, inputs, stacked
+from training.examples import STREAMS, Examples, unedited
 from training.losses import WEIGHTS, Batch, agreement, losses_of, masked_mean, split_heads
 from training.model import Network
-from training.recolouring import recoloured
 from training.surroundings import Surroundings
-from training.utterances import load_utterances
+from training.utterances import Utterance, load_utterances
 
 REPORTS = 12
+WARM_UP_STEPS = 300
+WATCHED = ("syllables", "sentences")
+"""The folder of dev clips that shows each stream's progress."""
 
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 25000
+    steps: int = 7000
     minutes: float = math.inf
     """Hurries the schedule to end in this time, at the price of a result that depends on the machine."""
-    batch: int = 640
-    reuse: int = 20
-    learning_rate: float = 2e-3
+    batch: int = 384
+    reuse: int = 11
+    learning_rate: float = 1.5e-3
+    encoder_rate: float = 2.5e-5
+    """Lower, so that the encoder keeps what it knows of voices that the corpus lacks. At 0 it is frozen, which
+    halves the work."""
     seed: int = 0
+    whisper: Path | None = None
+    """A copy of the pretrained encoder's `model.safetensors`, to use instead of downloading it."""
     start_from: Path | None = None
     """Weights to go on from, with a new schedule."""
+
+
+class Learner:
+    """A network, the running average of its weights, and its optimizer."""
+
+    def __init__(self, recipe: Recipe, device: torch.device) -> None:
+        network = Network()
+        if recipe.start_from:
+            network.load_state_dict(torch.load(recipe.start_from))
+        else:
+            network.encoder.load_pretrained(recipe.whisper)
+        for part in (network.encoder, network.into_encoder):
+            part.requires_grad_(recipe.encoder_rate > 0)
+        network.encoder.train(recipe.encoder_rate > 0)
+        self.network = network.to(device, memory_format=torch.channels_last)
+        self.average = AveragedModel(self.network, multi_avg_fn=get_ema_multi_avg_fn(0.99))
+        groups = [
+            {
+                "params": [
+                    parameter
+                    for name, parameter in network.named_parameters()
+                    if name.startswith("encoder.") == pretrained and (parameter.ndim > 1) == decayed
+                ],
+                "weight_decay": (0.02 if pretrained else 0.1) * decayed,
+                "peak": recipe.encoder_rate if pretrained else recipe.learning_rate,
+            }
+            for pretrained in (True, False)
+            for decayed in (True, False)
+        ]
+        self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self.tables = {
+            head: torch.tensor(table, device=device).float() for head, table in targets.accepted().items()
+        }
+        self.parts = {"network": self.network, "average": self.average, "optimizer": self.optimizer}
+
+    def find_gradients(self, drawn: list[Batch], heard: list[tuple[Tensor, ...]]) -> Batch:
+        """From a batch of each stream, and its inputs. Returns the losses."""
+        totals = dict.fromkeys(WEIGHTS, 0)
+        for stream, batch, arguments in zip(STREAMS, drawn, heard, strict=True):
+            with torch.autocast(arguments[0].device.type, torch.bfloat16):
+                outputs = self.network(*arguments)
+            for name, loss in losses_of(outputs, batch, self.tables).items():
+                totals[name] += stream.weight * loss
+        self.optimizer.zero_grad()
+        sum(WEIGHTS[name] * loss for name, loss in totals.items()).backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 2.0)
+        return {name: loss.detach() for name, loss in totals.items()}
+
+    def update(self, step: int, progress: float) -> None:
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * min((step + 1) / WARM_UP_STEPS, 1, 0.01 + 1.3 * (1 - progress))
+        self.optimizer.step()
+        if step % 4 == 0 or step < 1000:
+            self.average.update_parameters(self.network)
+
+    @torch.no_grad()
+    def accuracies(self, watched: list[Batch]) -> str:
+        report, network = [], self.average.module.eval()
+        for folder, stream, batch in zip(WATCHED, STREAMS, watched, strict=True):
+            pieces = zip(
+                *(argument.split(64) for argument in inputs(batch, stream, varied=False)), strict=True
+            )
+            logits = split_heads(torch.cat([network(*piece)[0] for piece in pieces]))
+            for head in ("initial", "final", "tone"):
+                right = (
+                    agreement(self.tables[head], batch[head]).gather(2, logits[head].argmax(2, keepdim=True))
+                    == 1
+                )
+                report.append(f"{folder[:3]}.{head} {100 * masked_mean(right[..., 0], batch[head]):.1f}")
+        return " ".join(report)
 
 
 def train_network(corpus: Path, work: Path, recipe: Recipe) -> Network:
@@ -50,121 +121,47 @@ def train_network(corpus: Path, work: Path, recipe: Recipe) -> Network:
     return network.eval()
 
 
+def watched_batches(dev: list[Utterance], device: torch.device) -> list[Batch]:
+    stacks = [
+        stacked([unedited(u, stream) for u in dev if u.folder == folder])
+        for folder, stream in zip(WATCHED, STREAMS, strict=True)
+    ]
+    return [{name: tensor.to(device) for name, tensor in stack.items()} for stack in stacks]
+
+
 def _train(corpus: Path, work: Path, recipe: Recipe) -> dict[str, Tensor]:
     examples = Examples(
         load_utterances(corpus, work, "train"), Surroundings.load(corpus, "train"), recipe.seed
     )
-    dev = [u for u in load_utterances(corpus, work, "dev") if u.folder in ("syllables", "sentences")]
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    watched = watched_batches(load_utterances(corpus, work, "dev"), device)
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(recipe.seed)
-    network = Network().to(device, memory_format=torch.channels_last)
-    if recipe.start_from:
-        network.load_state_dict(torch.load(recipe.start_from))
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
-    groups = [
-        {
-            "params": [p for p in network.parameters() if (p.ndim > 1) == decayed],
-            "weight_decay": 0.15 * decayed,
-        }
-        for decayed in (True, False)
-    ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98))
-    parts = {"network": network, "average": average, "optimizer": optimizer}
+    learner = Learner(recipe, device)
     step, progress, checkpoint = 0, 0.0, work / "checkpoint.pt"
     if checkpoint.exists():
         saved = torch.load(checkpoint, device)
         step, progress = saved["step"], saved["progress"]
-        for name, part in parts.items():
+        for name, part in learner.parts.items():
             part.load_state_dict(saved[name])
-    watched = {
-        folder: _tensors(_stack([unedited(u) for u in dev if u.folder == folder]), device)
-        for folder in {u.folder for u in dev}
-    }
-    tables = {head: torch.tensor(table, device=device).float() for head, table in targets.accepted().items()}
-    batches = _batches(examples, recipe, step, device)
+    source = batches(examples, range(step, recipe.steps), recipe.batch, recipe.reuse, device)
     started, saved_at = time.monotonic() - (progress * recipe.minutes * 60 if step else 0), time.monotonic()
     with tqdm(desc="Training the network", total=100, unit="%", mininterval=20) as bar:
         while progress < 1:
-            for group in optimizer.param_groups:
-                group["lr"] = recipe.learning_rate * min((step + 1) / 300, 1, 0.01 + 1.4 * (1 - progress))
-            batch = next(batches)
-            with torch.autocast(device.type, torch.bfloat16):
-                outputs = network(*recoloured(*_inputs(batch)))
-            losses = losses_of(outputs, batch, tables)
-            optimizer.zero_grad()
-            sum(WEIGHTS[name] * loss for name, loss in losses.items()).backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
-            optimizer.step()
+            drawn = next(source)
+            heard = [inputs(batch, stream, varied=True) for batch, stream in zip(drawn, STREAMS, strict=True)]
+            losses = learner.find_gradients(drawn, heard)
+            learner.update(step, progress)
             step, before = step + 1, progress
-            if step % 8 == 1 or step < 1000:
-                average.update_parameters(network)
             hurried = (time.monotonic() - started) / (recipe.minutes * 60) if recipe.minutes < math.inf else 0
             progress = max(step / recipe.steps, hurried)
             bar.update(int(100 * progress) - bar.n)
             if int(progress * REPORTS) > int(before * REPORTS):
                 report = " ".join(f"{name} {loss.item():.3f}" for name, loss in losses.items())
-                bar.write(
-                    f"step {step}: {report} | dev frames right: {_accuracies(average.module, watched, tables)}"
-                )
+                bar.write(f"step {step}: {report} | dev frames right: {learner.accuracies(watched)}")
             if time.monotonic() > saved_at + 60 or progress >= 1:
-                state = {name: part.state_dict() for name, part in parts.items()}
+                state = {name: part.state_dict() for name, part in learner.parts.items()}
                 torch.save(state | {"step": step, "progress": progress}, checkpoint.with_suffix(".part"))
                 checkpoint.with_suffix(".part").replace(checkpoint)
                 saved_at = time.monotonic()
-    return {name: tensor.cpu() for name, tensor in average.module.state_dict().items()}
-
-
-def _stack(examples: list[Example]) -> Example:
-    return {name: np.stack([example[name] for example in examples]) for name in examples[0]}
-
-
-def _tensors(arrays: Example, device: torch.device) -> Batch:
-    tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-    if device.type == "cpu":
-        return tensors
-    return {name: tensor.pin_memory().to(device, non_blocking=True) for name, tensor in tensors.items()}
-
-
-def _batches(examples: Examples, recipe: Recipe, first_step: int, device: torch.device) -> Iterator[Batch]:
-    fresh = max(1, recipe.batch // recipe.reuse)
-    capacity = fresh * min(recipe.steps, (300_000 if device.type == "cuda" else 50_000) // fresh)
-    indices = range(first_step * fresh, recipe.steps * fresh)
-    workers = max(1, (os.cpu_count() or 2) - 1)
-    store: Batch = {}
-    for count, arrays in enumerate(
-        DataLoader(
-            examples, fresh, sampler=indices, num_workers=workers, collate_fn=_stack, prefetch_factor=6
-        )
-    ):
-        for name, tensor in _tensors(arrays, device).items():
-            if name not in store:
-                store[name] = tensor.new_empty(capacity, *tensor.shape[1:])
-            store[name][count * fresh % capacity :][:fresh] = tensor
-        drawn = torch.randint(min((count + 1) * fresh, capacity), (recipe.batch // 2,), device=device).repeat(
-            2
-        )
-        yield {name: tensor[drawn] for name, tensor in store.items()}
-
-
-def _inputs(batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-    speaker = torch.stack([batch["middle"].nan_to_num(), batch["middle"].isfinite().float()], 1)
-    return batch["levels"] / targets.BYTES_PER_DB + targets.LOWEST_DB, batch["pitch"], speaker
-
-
-@torch.no_grad()
-def _accuracies(network: Network, watched: dict[str, Batch], tables: Batch) -> str:
-    report = []
-    for folder, batch in sorted(watched.items()):
-        levels_db, pitch, speaker = _inputs(batch)
-        pieces = zip(
-            levels_db.split(128),
-            pitch.split(128),
-            (speaker * (folder == "sentences")).split(128),
-            strict=True,
-        )
-        logits = split_heads(torch.cat([network.eval()(*piece)[0] for piece in pieces]))
-        for head in ("initial", "final", "tone"):
-            right = agreement(tables[head], batch[head]).gather(2, logits[head].argmax(2, keepdim=True)) == 1
-            report.append(f"{folder[:3]}.{head} {100 * masked_mean(right[..., 0], batch[head]):.1f}")
-    return " ".join(report)
+    return {name: tensor.cpu() for name, tensor in learner.average.module.state_dict().items()}

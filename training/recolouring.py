@@ -5,54 +5,70 @@ from functools import cache
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from tutor.acoustics.cochleagram import CHANNELS, STEPS_PER_FRAME, cochleagram
+from tutor.acoustics import cochleagram, mel
+from tutor.acoustics.cochleagram import CHANNELS
 from tutor.acoustics.sound import RATE
 
 
 @cache
-def _white_noise(device: torch.device) -> Tensor:
-    return torch.from_numpy(cochleagram(np.random.default_rng(0).standard_normal(60 * RATE, np.float32))).to(
-        device
-    )
+def _views(device: torch.device) -> list[tuple[Tensor, Tensor]]:
+    """For the cochleagram and the mel spectrogram: one white noise, and their bands' places among the channels."""
+    noise = np.random.default_rng(0).standard_normal(60 * RATE, np.float32)
+    places = np.interp(mel.CENTRES_HZ, [0, *cochleagram.CENTRES_HZ], np.arange(-1, CHANNELS))
+    views = (cochleagram.cochleagram(noise), np.arange(CHANNELS)), (mel.mel_power(noise), places)
+    return [
+        tuple(torch.tensor(array, dtype=torch.float32, device=device) for array in view) for view in views
+    ]
 
 
-def recoloured(levels_db: Tensor, pitch: Tensor, speaker: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def recoloured(
+    levels_db: Tensor, mel_db: Tensor, pitch: Tensor, speaker: Tensor, range_known: float
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Other noise, level, colour, vocal tract and pitch range, with some bands and moments hidden."""
-    count, steps, _ = levels_db.shape
+    (count, frames, _), device = mel_db.shape, mel_db.device
 
     def normal(*shape: int) -> Tensor:
-        return torch.randn(count, *shape, device=pitch.device)
+        return torch.randn(count, *shape, device=device)
 
     def uniform(*shape: int) -> Tensor:
-        return torch.rand(count, *shape, device=pitch.device)
+        return torch.rand(count, *shape, device=device)
+
+    # Both spectra get the same changes, each curve being read at their own bands.
+    views = _views(device)
+    places = torch.cat([place for _, place in views]).clamp(min=0) / (CHANNELS - 1)
 
     def curve(knots: int) -> Tensor:
-        return functional.interpolate(normal(1, knots), CHANNELS, mode="linear", align_corners=True)
+        return normal(1, knots) @ _nearness(places * (knots - 1), knots)
 
-    channels = torch.arange(CHANNELS, device=pitch.device)
-    time = torch.arange(steps, device=pitch.device)
-    noise = _white_noise(pitch.device)
-    noise = noise[(uniform(1) * (len(noise) - steps)).long() + time]
-    noise_db = (
-        5 * (curve(3) + curve(8)) - 14 - 26 * uniform(1, 1) - 14 * uniform(1, 1) * (channels / CHANNELS - 0.4)
-    )
-    power = 10 ** (levels_db / 10)
-    voices = power.roll(1, 0).flip(1) * 10 ** (-2.4 - 2 * uniform(1, 1)) * (uniform(1, 1) < 0.15)
-    levels_db = 10 * (power + voices + noise * 10 ** (noise_db / 10) * (uniform(1, 1) < 0.25)).log10()
-    source = (channels + 0.7 * curve(4)).clamp(0, CHANNELS - 1)
-    levels_db = levels_db @ (1 - (channels[:, None] - source).abs()).relu()
-    levels_db = levels_db + 2 * normal(1, 1) + 2.5 * uniform(1, 1) * (curve(5) + curve(14))
-    band = (channels - CHANNELS * uniform(1, 1)).abs() < 8 * uniform(1, 1) - 2.5
-    levels_db = torch.where(band, levels_db.mean(2, keepdim=True), levels_db)
-    moment = (time[:, None] - steps * uniform(1, 1)).abs()
-    levels_db = torch.where(
-        moment < STEPS_PER_FRAME * (4 * uniform(1, 1) - 2), levels_db.mean(1, keepdim=True), levels_db
-    )
+    noise_db = 5 * (curve(3) + curve(8)) - 14 - 26 * uniform(1, 1) - 14 * uniform(1, 1) * (places - 0.4)
+    noise_gain = 10 ** (noise_db / 10) * (uniform(1, 1) < 0.25)
+    noise_start = (uniform(1) * (len(views[1][0]) - frames)).long()
+    voices_gain = 10 ** (-2.4 - 2 * uniform(1, 1)) * (uniform(1, 1) < 0.15)
+    colour_db = 2 * normal(1, 1) + 2.5 * uniform(1, 1) * (curve(5) + curve(14))
+    band = (places - uniform(1, 1)).abs() * CHANNELS < 8 * uniform(1, 1) - 2.5
+    moment, moment_frames = frames * uniform(1, 1), 4 * uniform(1, 1) - 2
+    curves = (each.split([CHANNELS, mel.BANDS], 2) for each in (noise_gain, 0.7 * curve(4), colour_db, band))
+    spectra = []
+    for spectrum_db, (noise, place), gain, warp, colour, hidden in zip(
+        (levels_db, mel_db), views, *curves, strict=True
+    ):
+        per_frame, time = spectrum_db.shape[1] // frames, torch.arange(spectrum_db.shape[1], device=device)
+        power = 10 ** (spectrum_db / 10)
+        power = power + power.roll(1, 0).flip(1) * voices_gain + noise[noise_start * per_frame + time] * gain
+        source = torch.arange(len(place), device=device) + warp / torch.gradient(place)[0].clamp(min=0.6)
+        changed = 10 * power.log10() @ _nearness(source.clamp(0, len(place) - 1), len(place)) + colour
+        changed = torch.where(hidden, changed.mean(2, keepdim=True), changed)
+        gap = ((time[:, None] + 0.5) / per_frame - moment).abs() < moment_frames
+        spectra.append(torch.where(gap, changed.mean(1, keepdim=True), changed))
 
-    middle, known = speaker[:, :1], speaker[:, 1:] * (uniform(1) < 0.45)
+    middle, known = speaker[:, :1], speaker[:, 1:] * (uniform(1) < range_known)
     shift = 0.8 * normal(1)
     height = middle + (pitch[..., 0] - middle) * (0.12 * normal(1)).exp() + shift
     speaker = torch.cat([(middle + shift + 1.2 * normal(1)) * known, known], 1)
-    return levels_db, torch.stack([height, pitch[..., 1]], 2), speaker
+    return *spectra, torch.stack([height, pitch[..., 1]], 2), speaker
+
+
+def _nearness(positions: Tensor, knots: int) -> Tensor:
+    """The matrix that reads a row of values at these positions between them."""
+    return (1 - (torch.arange(knots, device=positions.device)[:, None] - positions).abs()).relu()

@@ -6,11 +6,13 @@ from typing import Literal
 
 import numpy as np
 import soxr
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
+from scipy.ndimage import uniform_filter
 
 from training.corpus import clips
 from training.vot_marks import MS
-from tutor.acoustics.filters import band_pass, fft_size, smooth
+from tutor.acoustics.filters import band_pass, fft_size
 from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import RATE, Floats
 
@@ -153,6 +155,8 @@ class Surroundings:
                 np.full(len(samples) // 160 + 1, rng.choice([50, 60, 100, 120])), rolloff=rng.uniform(0.5, 3)
             )
             samples += _unit(mains[: len(samples)]) * _gain(-rng.uniform(12, 40))
+        if rng.random() < 0.15:
+            samples = suppress_noise(samples, rng)
         if rng.random() < 0.2:  # A headset.
             high_hz = rng.choice([3400, 3800, 3900, 4000, rng.uniform(4000, 7500)])
             samples = band_pass(samples, 0, high_hz, order=int(rng.choice([8, 20, 40])))
@@ -181,14 +185,21 @@ class Surroundings:
         response = colouring(size, rng.uniform(0, 5), rng)
         if rng.random() < 0.35:
             response /= (1 + (rng.uniform(60, 330) / np.fft.rfftfreq(size, 1 / RATE).clip(min=1)) ** 4) ** 0.5
+        if rng.random() < 0.12:  # A dull microphone, or one that faces away.
+            response /= 1 + (np.fft.rfftfreq(size, 1 / RATE) / rng.uniform(1500, 5000)) ** rng.uniform(1, 3)
         spectrum = spectrum * response
         spectrum *= (power / (np.vdot(spectrum, spectrum).real + 1e-12)) ** 0.5
         return np.fft.irfft(spectrum)[: len(samples)].astype(np.float32)
 
 
-def suppress_noise(power: Floats, rng: Generator) -> Floats:
-    """What a call's noise suppression does to a cochleagram: quiet cells sink, and onsets open late."""
-    width, lag = int(rng.integers(5, 16)), int(rng.integers(0, 5))
-    local = np.roll(np.stack([smooth(channel, width) for channel in power.T], axis=1), lag, axis=0)
-    noise = np.percentile(local[::8], 20, axis=0) * rng.uniform(1, 5)
-    return power * (local / (local + noise + 1e-12)).clip(min=_gain(-rng.uniform(10, 30))) ** 2
+def suppress_noise(samples: Floats, rng: Generator) -> Floats:
+    """What a call's noise suppression or a thrifty codec does: quiet cells sink, and onsets open late."""
+    size = int(rng.choice([128, 256, 512]))
+    window = np.sin(np.pi * (np.arange(size) + 0.5) / size).astype(np.float32)
+    spectra = np.fft.rfft(sliding_window_view(np.pad(samples, size), size)[:: size // 2] * window)
+    local = uniform_filter(spectra.real**2 + spectra.imag**2, (rng.integers(1, 4), rng.integers(2, 9)))
+    local = np.roll(local.clip(min=0), int(size == 128 and rng.random() < 0.5), axis=0)
+    noise = np.percentile(local[::4], 20, axis=0) * rng.uniform(1, 6)
+    gains = (local / (local + noise + 1e-12)).clip(min=_gain(-rng.uniform(10, 30)))
+    first, second = np.split(np.fft.irfft(spectra * gains) * window, 2, axis=1)
+    return (first[1:] + second[:-1]).ravel()[size // 2 :][: len(samples)].astype(np.float32)

@@ -1,8 +1,11 @@
 """An utterance's labels as the network's targets, packed in bytes so that many examples fit in memory."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
+from training.accents import CONTRASTS
 from training.utterances import Utterance
 from training.vot_marks import MS
 from tutor.acoustics.cochleagram import FRAME, STEP, STEPS_PER_FRAME
@@ -18,35 +21,41 @@ INITIAL_REACH = 60 * MS
 """The initial is asked for this far into the final, where a missing one can be heard as well."""
 
 _TONE_SETS = [(1,), (2,), (3,), (4,), (5,), (6,), (2, 3)]
-_REGIONAL = {
-    "initial": {"zh": {"z": 0.3}, "ch": {"c": 0.3}, "sh": {"s": 0.3}, "z": {"zh": 0.05}, "c": {"ch": 0.05}}
-    | {"s": {"sh": 0.05}, "n": {"l": 0.05}, "r": {"l": 0.05}},
-    "final": {
-        "ing": {"in": 0.4},
-        "eng": {"en": 0.4},
-        "in": {"ing": 0.2},
-        "en": {"eng": 0.1},
-        "iii": {"ii": 0.3},
-    }
-    | {"ang": {"an": 0.03}, "ii": {"iii": 0.05}},
-}
+_SLIPS = {"zh": "z", "ch": "c", "sh": "s", "iii": "ii", "ing": "in", "in": "ing", "eng": "en", "ang": "an"}
+_SLIPS |= {"n": "l", "r": "l"}
+_SLIP_CHANCE = 0.06
+"""Even a reader who makes a contrast sometimes says the easier sound."""
+_MERGERS = {
+    sound: (contrast, other)
+    for contrast, pairs in CONTRASTS.items()
+    for pair in pairs.items()
+    for sound, other in (pair, pair[::-1])
+} | {"ii": ("retroflex", "iii"), "iii": ("retroflex", "ii")}
+_STUDIO, _READ, _MERGED = range(3)
 
 
 def accepted() -> dict[str, Floats]:
     """For each head, how well each output (column) agrees with each target (row).
 
-    A regional reader's sounds have rows of their own, in which the sound that they may really have said counts.
+    Each initial and final has three rows: in a studio voice, read in a sentence, and merged with its neighbour.
     """
     tables = {
         "part": np.eye(3),
         "tone": np.array([[tone in tones for tone in range(1, 7)] for tones in _TONE_SETS], float),
     }
     for head, names in (("initial", INITIALS), ("final", FINALS)):
-        merged = np.array(
-            [[_REGIONAL[head].get(row, {}).get(column, 0) for column in names] for row in names]
-        )
-        tables[head] = np.vstack([np.eye(len(names)), np.eye(len(names)) + merged])
+        same = np.eye(len(names))
+        slips = np.array([[_SLIPS.get(row) == column for column in names] for row in names])
+        mergers = np.array([[column in _MERGERS.get(row, ())[1:] for column in names] for row in names])
+        tables[head] = np.vstack([same, same + _SLIP_CHANCE * slips, same + mergers])
     return tables
+
+
+def _row(sound: str, names: Sequence[str], utterance: Utterance) -> int:
+    merged = sound in _MERGERS and _MERGERS[sound][0] in utterance.merged
+    return names.index(sound) + len(names) * (
+        _MERGED if merged else _READ if utterance.folder == "sentences" else _STUDIO
+    )
 
 
 def pack_levels(levels_db: Floats) -> NDArray[np.uint8]:
@@ -67,12 +76,10 @@ def targets(utterance: Utterance, frames: int) -> dict[str, NDArray[np.uint8]]:
         if label.middle > label.start:
             _bump(boundary[:, features.WITHIN], label.middle / FRAME + 0.5, 1.2)
         if label.initial is not None and label.start >= 0 and label.middle + INITIAL_REACH <= frames * FRAME:
-            index = INITIALS.index(label.initial) + len(INITIALS) * utterance.regional
+            index = _row(label.initial, INITIALS, utterance)
             classes["initial"][_span(label.start, min(label.middle + INITIAL_REACH, label.end))] = index
         if label.final and whole:
-            classes["final"][_span(label.middle, label.end)] = (
-                FINALS.index(label.final) + len(FINALS) * utterance.regional
-            )
+            classes["final"][_span(label.middle, label.end)] = _row(label.final, FINALS, utterance)
         if label.tones and whole:
             classes["tone"][_span(label.middle, label.end)] = _TONE_SETS.index(label.tones)
         if label.marks and label.start >= 0:
@@ -99,5 +106,7 @@ def _span(start: int, end: int, unit: int = FRAME) -> slice:
 
 
 def _bump(track: NDArray[np.uint8], at: float, width: float) -> None:
-    bell = FULL * np.exp(-0.5 * ((np.arange(len(track)) + 0.5 - at) / width) ** 2)
-    np.maximum(track, bell.astype(np.uint8), out=track)
+    first = max(0, int(at - 4 * width))
+    near = track[first : max(0, int(at + 4 * width) + 1)]
+    bell = FULL * np.exp(-0.5 * ((first + np.arange(len(near)) + 0.5 - at) / width) ** 2)
+    np.maximum(near, bell.astype(np.uint8), out=near)

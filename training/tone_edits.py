@@ -3,7 +3,7 @@
 Some keep their own contour, so that the marks of resynthesis tell the network nothing.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from tutor.acoustics.cochleagram import FRAME
 from tutor.acoustics.filters import smooth
 from tutor.acoustics.resynthesis import redraw
 from tutor.acoustics.sound import Floats
+from tutor.mandarin.syllables import NEUTRAL
 
 NO_TONE = 6
 
@@ -57,6 +58,10 @@ def contour(tone: int, frames: int, rng: Generator) -> Floats:
             (1, u(-0.3, 0.8)),
         ]
         points = [(at, bottom + height) for at, height in points]
+    elif tone == 4 and rng.random() < 0.25:  # A curt fourth tone peaks before its voice begins.
+        high = top + u(0.5, 3.5)
+        fall = max(high - bottom * u(0.4, 1.2), 8)
+        points = [(0, high), (0.5, high - fall * u(0.5, 0.72)), (u(0.8, 0.99), high - fall), (1, high - fall)]
     elif tone == 4:
         high = top + u(0, 2.5)
         low = min(bottom * u(0, 1.2), high - 6.5)
@@ -112,19 +117,108 @@ def with_tone(utterance: Utterance, tone: int, length_s: float, shift: float, rn
 
 def with_own_tone(utterance: Utterance, stretch: float, shift: float, rng: Generator) -> Utterance:
     """The same contours, wider or narrower, slower or quicker, in a voice `shift` semitones higher."""
-    source, move = _pace(utterance, stretch)
-    own = utterance.f0_hz[source[:-1].astype(int).clip(0, len(utterance.f0_hz) - 1)] / utterance.mid_f0_hz
+    source, move = _pace(utterance, stretch * np.exp(rng.normal(0, 0.12, len(utterance.labels))))
+    own_hz = utterance.f0_hz[source[:-1].astype(int).clip(0, len(utterance.f0_hz) - 1)]
+    return _sung(utterance, 12 * np.log2(own_hz / utterance.mid_f0_hz), (source, move), shift, rng)
+
+
+def with_borrowed_tones(
+    utterance: Utterance,
+    donor: Utterance,
+    lent: Sequence[Label],
+    stretch: float,
+    shift: float,
+    rng: Generator,
+) -> Utterance:
+    """The tones and rhythm of as many other syllables, so that knowing the words does not tell their tones."""
+    own_lengths, lengths = (
+        np.array([max(label.end - label.middle, FRAME) for label in labels])
+        for labels in (utterance.labels, lent)
+    )
+    source, move = _pace(
+        utterance, stretch * (lengths / lengths.mean() * own_lengths.mean() / own_lengths).clip(0.6, 1.7)
+    )
+    frames, heights, labels = [], [], []
+    for label, other in zip(utterance.labels, lent, strict=True):
+        line = _line(donor, other)
+        clear = np.flatnonzero(np.abs(line) < 10)
+        is_clear = len(clear) > max(0.7 * len(line), 3)
+        if is_clear:
+            first, last = move(label.middle) / FRAME, move(label.end) / FRAME
+            frames += [*(first + (last - first) * ((clear + 0.5) / len(line)) ** rng.uniform(0.85, 1.4))]
+            heights += [*line[clear]]
+        own = _line(utterance, label)
+        # Creak keeps its old pitch, and a light syllable its weak vowel.
+        takes_it = label.tones and np.count_nonzero(np.abs(own) < 10) > 0.8 * len(own)
+        fits = is_clear and takes_it and (NEUTRAL in label.tones) == (NEUTRAL in other.tones)
+        labels.append(replace(label, tones=other.tones if fits else ()))
+    if not frames:
+        return with_own_tone(utterance, stretch, shift, rng)
+    line = np.interp(np.arange(len(source) - 1) + 0.5, frames, heights)
+    return _sung(replace(utterance, labels=tuple(labels)), line, (source, move), shift, rng)
+
+
+def with_some_tones_drawn(utterance: Utterance, chance: float, rng: Generator) -> Utterance:
+    """Some syllables in a drawn tone among natural ones, as a learner might say them: only the pitch tells."""
+    target_hz, labels = np.full(len(utterance.f0_hz), np.nan), list(utterance.labels)
+    lines = [_line(utterance, label) for label in labels]
+    heights = np.array(
+        [np.median(line[np.abs(line) < 10]) if (np.abs(line) < 10).any() else 0 for line in lines]
+    )
+    for index, (label, line) in enumerate(zip(utterance.labels, lines, strict=True)):
+        clear = np.flatnonzero(np.abs(line) < 10)
+        if (
+            label.middle < 0
+            or not label.tones
+            or len(clear) < max(8, 0.65 * len(line))
+            or rng.random() > chance
+        ):
+            continue
+        tone, first = int(rng.choice([1, 2, 3, 4], p=[0.3, 0.27, 0.18, 0.25])), label.middle // FRAME
+        around = np.delete(heights, index)[max(0, index - 4) : index + 4].sum() / min(len(labels) + 1, 8)
+        drawn = around + contour(tone, clear[-1] + 1 - clear[0], rng) * rng.uniform(0.6, 1.05)
+        # A voiced initial leads up to it.
+        start = max(0, min(label.start // FRAME, first - 1))
+        lead = np.linspace(line[clear[0]], drawn[0], first + clear[0] - start)
+        target_hz[start : first + clear[-1] + 1] = utterance.mid_f0_hz * 2 ** (np.append(lead, drawn) / 12)
+        labels[index] = replace(label, tones=(tone,))
+    samples = redraw(utterance.samples, utterance.f0_hz, target_hz.clip(48, 640))
+    f0_hz = np.where(np.isfinite(target_hz + utterance.f0_hz), target_hz, utterance.f0_hz)
+    return replace(utterance, samples=samples, f0_hz=f0_hz, labels=tuple(labels))
+
+
+def _line(utterance: Utterance, label: Label) -> Floats:
+    """A final's clear pitch, in semitones from the middle of the voice."""
+    return 12 * np.log2(
+        utterance.f0_hz[max(label.middle, 0) // FRAME : label.end // FRAME] / utterance.mid_f0_hz
+    )
+
+
+def _sung(
+    utterance: Utterance,
+    line: Floats,
+    pace: tuple[Floats, Callable[[int], float]],
+    shift: float,
+    rng: Generator,
+) -> Utterance:
+    source, move = pace
+    line = line * rng.uniform(0.7, 1.25)
+    if (
+        len(utterance.labels) == 2
+    ):  # Some speakers let the second syllable of a word sink well below the first.
+        first, second = (label.moved(move) for label in utterance.labels)
+        sinking = np.interp(
+            np.arange(len(line)) * FRAME, [first.end - 3 * FRAME, second.middle + 3 * FRAME], [0.4, -0.6]
+        )
+        line = line + sinking * rng.uniform(0, 5.5 if second.tones == (4,) else 3) * (rng.random() < 0.6)
     mid_f0_hz = utterance.mid_f0_hz * 2 ** (shift / 12)
-    # Some speakers let the second syllable of a word sink well below the first.
-    sinking = rng.uniform(0, 3.5) * (len(utterance.labels) == 2) * np.linspace(0.6, -1, len(own))
-    target_hz = (mid_f0_hz * own ** rng.uniform(0.7, 1.25) * 2 ** (sinking / 12)).clip(48, 640)
-    samples = redraw(utterance.samples, utterance.f0_hz, target_hz, source)
+    samples = redraw(utterance.samples, utterance.f0_hz, (mid_f0_hz * 2 ** (line / 12)).clip(48, 640), source)
     return replace(utterance.changed(samples, move), mid_f0_hz=mid_f0_hz)
 
 
 def stands_alone(utterance: Utterance, label: Label) -> bool:
     """Whether a syllable of running speech would still be heard as its tone if it were cut out."""
-    line = 12 * np.log2(utterance.f0_hz[label.middle // FRAME : label.end // FRAME] / utterance.mid_f0_hz)
+    line = _line(utterance, label)
     line = line[np.isfinite(line)]
     if len(line) < 8 or np.abs(line).max() > 10:
         return False
@@ -176,14 +270,14 @@ def without_rise(utterance: Utterance, rng: Generator) -> Utterance:
     )
 
 
-def _pace(utterance: Utterance, stretch: float) -> tuple[Floats, Callable[[int], float]]:
+def _pace(utterance: Utterance, stretch: float | Floats) -> tuple[Floats, Callable[[int], float]]:
     """Where each frame comes from when the finals are `stretch` times as long, and where each sample goes."""
     old, new = [0.0], [0.0]
-    for label in utterance.labels:
+    for label, factor in zip(utterance.labels, np.broadcast_to(stretch, len(utterance.labels)), strict=True):
         # The first 20 ms carry the consonant's place, and are left as they are.
         held = max(label.middle // FRAME + 2, old[-1] + 1)
         end = max(label.end // FRAME, held + 1)
-        new += [new[-1] + held - old[-1], new[-1] + held - old[-1] + max(1, round((end - held) * stretch))]
+        new += [new[-1] + held - old[-1], new[-1] + held - old[-1] + max(1, round((end - held) * factor))]
         old += [held, end]
     rest = max(len(utterance.f0_hz) - old[-1], 1)
     old, new = [*old, old[-1] + rest], [*new, new[-1] + rest]

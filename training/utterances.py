@@ -11,13 +11,14 @@ from typing import Literal
 import numpy as np
 from tqdm import tqdm
 
+from training.accents import merged_contrasts
 from training.corpus import MANDARIN, Clip, clips
 from training.hmm import ALIGNMENTS, Phone, read_alignments
-from training.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_word
+from training.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_word, plausible
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import RATE, Floats
-from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS, UNASPIRATED
+from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS
 
 LEAD = 5 * FRAME
 """Silence put before each clip, since some start right at the consonant."""
@@ -56,14 +57,11 @@ class Utterance:
     labels: tuple[Label, ...]
     mid_f0_hz: float = np.nan
     """The middle of the speaker's range."""
+    merged: frozenset[str] = frozenset()
+    """The contrasts of `training.accents` that the speaker does not make."""
 
     def changed(self, samples: Floats, move: Callable[[int], float]) -> "Utterance":
         return replace(self, samples=samples, labels=tuple(label.moved(move) for label in self.labels))
-
-    @property
-    def regional(self) -> bool:
-        """Common Voice's readers often say z for zh, and merge n with ng."""
-        return self.speaker.startswith("cv_")
 
 
 def load_utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) -> list[Utterance]:
@@ -78,7 +76,7 @@ def load_utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) ->
                 u for u in tqdm(pool.imap(_label, jobs, 32), f"Labelling {split}", len(jobs)) if u.labels
             ]
         draft = cache.with_suffix(".part")
-        draft.write_bytes(pickle.dumps(_with_ranges(found)))
+        draft.write_bytes(pickle.dumps(_with_accents(_with_ranges(found))))
         draft.replace(cache)
     with cache.open("rb") as stored:
         return pickle.load(stored)
@@ -93,6 +91,21 @@ def _with_ranges(utterances: list[Utterance]) -> list[Utterance]:
                 pitches[utterance.speaker].append(np.log(np.median(f0_hz[np.isfinite(f0_hz)])))
     middles = {speaker: float(np.exp(np.mean(logs))) for speaker, logs in pitches.items()}
     return [replace(u, mid_f0_hz=middles.get(u.speaker, np.nan)) for u in utterances]
+
+
+def _with_accents(utterances: list[Utterance]) -> list[Utterance]:
+    """The studio voices are the standard. Only those who read sentences are tested."""
+    merged = merged_contrasts(
+        (u.speaker, name, u.samples[start:end])
+        for u in utterances
+        if u.folder == "sentences"
+        for label in u.labels
+        for name, start, end in (
+            (label.initial, label.start, label.middle),
+            (label.final, label.middle, label.end),
+        )
+    )
+    return [replace(u, merged=merged.get(u.speaker, frozenset())) for u in utterances]
 
 
 def _label(job: tuple[Clip, Phones]) -> Utterance:
@@ -131,14 +144,6 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
             marks = None
         labels.append(Label(start, middle, end, initial, final, _tones(pinyin, index), marks))
     return labels
-
-
-def plausible(initial: str, marks: Marks) -> bool:
-    """Past these, the rule has more likely taken a smack or a breath for the burst than found a rare VOT."""
-    longest_ms = {"b": 32, "d": 38, "g": 55}.get(initial, 150 if initial in UNASPIRATED else 330)
-    shortest_ms = 30 if initial not in UNASPIRATED else 0 if initial in "bdg" else 15
-    vot = marks.voicing - marks.burst
-    return shortest_ms * MS <= vot <= longest_ms * MS
 
 
 def _tones(pinyin: list[str], index: int) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ import numpy as np
 from tutor.acoustics.cochleagram import FRAME
 from tutor.acoustics.filters import band_pass, runs, smooth
 from tutor.acoustics.sound import RATE, Floats
+from tutor.mandarin.syllables import UNASPIRATED
 
 MS = RATE // 1000
 
@@ -20,6 +21,14 @@ class Marks(NamedTuple):
 
     burst: int
     voicing: int
+
+
+def plausible(initial: str, marks: Marks) -> bool:
+    """Past these, the rule has more likely taken a smack or a breath for the burst than found a rare VOT."""
+    longest_ms = {"b": 32, "d": 38, "g": 55}.get(initial, 150 if initial in UNASPIRATED else 330)
+    shortest_ms = 30 if initial not in UNASPIRATED else 0 if initial in "bdg" else 15
+    vot = marks.voicing - marks.burst
+    return shortest_ms * MS <= vot <= longest_ms * MS
 
 
 def _db(samples: Floats, width: int) -> Floats:

@@ -3,6 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
+from benchmarks.nonspeech import whispered
 from tutor import TutorError, analyze, resources
 from tutor.acoustics.resynthesis import hum
 from tutor.scoring import network, norms, tone_gmms
@@ -47,6 +48,18 @@ def test_any_sound_of_any_length_gets_an_answer(seed):
     assessment = analyze(sound, RATE, "ta1 " * count)
     assert not assessment.ok
     assert len(assessment.syllables) == (count if assessment.status == "scored" else 0)
+
+
+@pytest.mark.parametrize("say", ["pa4", "ma1", "shi2"])
+def test_a_whisper_has_no_tone_to_praise(said, say):
+    assert (
+        analyze(whispered(said(f"syllables/ndla/{say}"), np.random.default_rng(0)), RATE, say).status
+        == "retry"
+    )
+
+
+def test_a_creaky_syllable_that_is_hard_to_name_is_still_speech(said):
+    assert analyze(said("syllables/weigao/yuan3"), RATE, "yuan3").status == "scored"
 
 
 def test_each_fault_of_a_recording_is_named(said):

@@ -1,7 +1,10 @@
+import threading
+
 import numpy as np
 import pytest
 
 from benchmarks.dev import as_take
+from benchmarks.known_words import CONTOURS, with_tone, without_puff
 from benchmarks.reading import slips
 from training.corpus import clips
 from tutor import analyze
@@ -43,6 +46,40 @@ def test_one_wrong_syllable_fails_alone(sentences):
     assert {i for i, result in enumerate(assessment.syllables) if not result.ok} ^ wrong_before == {7}
     assert assessment.events == ()
     assert assessment.text.startswith("In máo:")
+
+
+def test_knowing_the_words_does_not_supply_a_missing_puff(sentences):
+    told = []
+    for take, say in sentences:
+        for index, result in enumerate(analyze(take, RATE, say).syllables):
+            if result.initial.expected in ("p", "t", "k") and (result.initial.vot_ms or 0) > 45:
+                cut = analyze(without_puff(take, result), RATE, say).syllables[index]
+                told.append("unaspirated" in [point.code for point in cut.feedback])
+    assert len(told) >= 8
+    assert np.mean(told) > 0.85
+
+
+def test_knowing_the_words_does_not_supply_the_right_tone(sentences):
+    take, say = sentences[0]
+    results, caught = analyze(take, RATE, say).syllables, []
+    mid_hz = np.median([result.tone.f0_hz for result in results if result.tone.f0_hz])
+    for index, result in enumerate(results):
+        for tone in set(CONTOURS) - {result.tone.expected} if result.tone.expected in CONTOURS else ():
+            caught.append(
+                not analyze(with_tone(take, result, tone, mid_hz), RATE, say).syllables[index].tone.ok
+            )
+    assert len(caught) >= 12
+    assert np.mean(caught) > 0.8
+
+
+def test_a_long_take_can_be_cancelled_from_its_progress(sentences):
+    def cancel(done):
+        raise InterruptedError
+
+    threads = threading.active_count()
+    with pytest.raises(InterruptedError):
+        analyze(np.concatenate([take for take, _ in sentences]), RATE, "ma1 " * 50, progress=cancel)
+    assert threading.active_count() == threads
 
 
 def test_a_long_reading_that_leaves_out_a_sentence_and_stops_early(sentences):

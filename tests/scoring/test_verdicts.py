@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+import soundfile
 import soxr
 
 from benchmarks.continuum import continuum
+from benchmarks.dev import as_take
 from benchmarks.voices import with_contour
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
@@ -61,6 +63,12 @@ def test_a_spanish_b_is_prevoiced_and_its_vot_negative(said):
     take = said("foreign/es/403")
     assert -130 < first_vot(take, RATE).vot_ms < -60
     assert codes(analyze(take, RATE, "ba4 luo5"))[0] == "prevoiced"
+
+
+@pytest.mark.parametrize(("clip", "marked_ms"), [("006", 14.5), ("007", 7.3), ("008", 10.0), ("026", 16.2)])
+def test_a_faint_murmur_left_by_the_word_before_is_no_prevoicing(shared, clip, marked_ms):
+    samples, rate = soundfile.read(shared / f"corpus/vot/autovot/{clip}.flac")
+    assert first_vot(as_take(samples), rate).vot_ms == pytest.approx(marked_ms, abs=5)
 
 
 def test_a_word_with_no_stop_has_no_vot(said):

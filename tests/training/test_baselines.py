@@ -1,3 +1,7 @@
+import pytest
+
+pytest.importorskip("sklearn")
+
 from training.baselines.goodness import equal_error_rate
 
 

@@ -5,24 +5,86 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
+from safetensors.torch import load_file, save_file  # noqa: E402
+
 from training import network as training  # noqa: E402
 from training.corpus import clips  # noqa: E402
+from training.encoder import LAYERS, Encoder  # noqa: E402
 from training.export import INPUTS, export  # noqa: E402
 from training.model import Network  # noqa: E402
 from training.utterances import Label, Utterance  # noqa: E402
 from training.vot_marks import mark_word  # noqa: E402
 from tutor.acoustics.pitch import track_pitch  # noqa: E402
-from tutor.scoring.network import session  # noqa: E402
+from tutor.scoring.network import CONTEXT_FRAMES, WINDOW_FRAMES, session  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def whisper(tmp_path_factory):
+    """A file laid out as Whisper's, with random weights, so that the tests download nothing."""
+    torch.manual_seed(0)
+    shapes = {"conv1": (512, 80, 3), "conv2": (512, 512, 3), "embed_positions": (1500, 512)}
+    for index in range(LAYERS):
+        layer = {f"self_attn.{name}_proj": (512, 512) for name in ("q", "k", "v", "out")}
+        layer |= {
+            "fc1": (2048, 512),
+            "fc2": (512, 2048),
+            "self_attn_layer_norm": (512,),
+            "final_layer_norm": (512,),
+        }
+        shapes |= {f"layers.{index}.{name}": shape for name, shape in layer.items()}
+    weights = {
+        f"{name}.weight": torch.randn(shape) / np.prod(shape[1:]) ** 0.5 for name, shape in shapes.items()
+    }
+    weights |= {
+        f"{name}.bias": torch.randn(shape[0]) / 10 for name, shape in shapes.items() if "k_proj" not in name
+    }
+    path = tmp_path_factory.mktemp("whisper") / "model.safetensors"
+    save_file({f"model.encoder.{name}": tensor for name, tensor in weights.items()}, path)
+    return path
+
+
+def test_the_encoder_computes_what_whispers_layers_do(whisper):
+    stored = {name.removeprefix("model.encoder."): tensor for name, tensor in load_file(whisper).items()}
+    encoder, mel = Encoder().eval(), torch.randn(2, 80, 50)
+    encoder.load_pretrained(whisper)
+
+    x = mel
+    for name, stride in (("conv1", 1), ("conv2", 2)):
+        x = torch.nn.functional.gelu(
+            torch.conv1d(x, stored[f"{name}.weight"], stored[f"{name}.bias"], stride, 1)
+        )
+    layer = torch.nn.TransformerEncoderLayer(512, 8, 2048, 0, "gelu", batch_first=True, norm_first=True)
+    names = {"linear1": "fc1", "linear2": "fc2", "norm1": "self_attn_layer_norm", "norm2": "final_layer_norm"}
+    names["self_attn.out_proj"] = "self_attn.out_proj"
+    layer.load_state_dict(
+        {
+            f"{new}.{kind}": stored[f"layers.0.{old}.{kind}"]
+            for new, old in names.items()
+            for kind in ("weight", "bias")
+        }
+        | {
+            f"self_attn.in_proj_{kind}": torch.cat(
+                [stored.get(f"layers.0.self_attn.{part}_proj.{kind}", torch.zeros(512)) for part in "qkv"]
+            )
+            for kind in ("weight", "bias")
+        }
+    )
+    wanted = layer(x.transpose(1, 2) + stored["embed_positions.weight"][:25])
+    torch.testing.assert_close(
+        encoder(40 * (mel.transpose(1, 2) - 1.1), 0, None)[0], wanted, atol=1e-3, rtol=0
+    )
 
 
 def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
     torch.manual_seed(0)
     network = Network()
+    torch.nn.init.normal_(network.fine[-1].weight, std=0.1)
     export(network, tmp_path / "network.onnx")
     exported = type(session())(tmp_path / "network.onnx")
-    for frames in (8, 40, 102, 660):
+    for frames in (8, 40, 102, WINDOW_FRAMES + 2 * CONTEXT_FRAMES + 2):
         inputs = (
             torch.randn(1, 5 * frames, 64) * 10 - 30,
+            torch.randn(1, frames, 80) * 10 - 30,
             torch.rand(1, frames, 2),
             torch.tensor([[2.0, 1.0]]),
         )
@@ -30,7 +92,7 @@ def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
             None, {name: value.numpy() for name, value in zip(INPUTS, inputs, strict=True)}
         )
         for got, wanted in zip(outputs, network(*inputs), strict=True):
-            np.testing.assert_allclose(got, wanted.detach(), atol=5e-3)
+            np.testing.assert_allclose(got, wanted.detach(), atol=0.1)  # It rounds to eight bits.
 
 
 @pytest.fixture
@@ -56,10 +118,12 @@ def few_clips(shared, monkeypatch):
     return shared / "corpus"
 
 
-def test_training_is_seeded_and_goes_on_from_its_checkpoint(few_clips, tmp_path):
+def test_training_is_seeded_and_goes_on_from_its_checkpoint(few_clips, whisper, tmp_path):
     def trained(name, steps):
         (tmp_path / name).mkdir(exist_ok=True)
-        return training.train_network(few_clips, tmp_path / name, training.Recipe(steps, batch=4, reuse=1))
+        return training.train_network(
+            few_clips, tmp_path / name, training.Recipe(steps, batch=4, reuse=1, whisper=whisper)
+        )
 
     first, again = trained("first", 2), trained("again", 2)
     torch.testing.assert_close(first.state_dict(), again.state_dict())
@@ -72,3 +136,12 @@ def test_training_is_seeded_and_goes_on_from_its_checkpoint(few_clips, tmp_path)
     further = trained("first", 102)
     assert torch.load(checkpoint)["step"] == 102
     assert 0 < (further.heads.weight - first.heads.weight).abs().max() < 0.01
+
+
+def test_a_frozen_encoder_stays_as_it_was_while_the_rest_learns(few_clips, whisper, tmp_path):
+    recipe = training.Recipe(3, batch=4, reuse=1, encoder_rate=0, whisper=whisper)
+    trained = training.train_network(few_clips, tmp_path, recipe)
+    torch.manual_seed(recipe.seed)
+    start = training.Learner(recipe, torch.device("cpu")).network
+    torch.testing.assert_close(trained.encoder.state_dict(), start.encoder.state_dict(), atol=1e-7, rtol=0)
+    assert 0 < (trained.heads.weight - start.heads.weight).abs().max() < 0.01

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tutor.acoustics.cochleagram import BANDWIDTHS_HZ, FRAME
+from tutor.acoustics.mel import WHITE_POWER
 from tutor.acoustics.pitch import Pitch
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import FINALS, INITIALS
@@ -28,6 +29,12 @@ _FLOOR = (10 ** (FLOOR_DB / 10) * BANDWIDTHS_HZ / (RATE / 2)).astype(np.float32)
 def levels_db(power: Floats) -> Floats:
     """A cochleagram in decibels from the level of the voice, given its power relative to that level."""
     levels: Floats = 10 * np.log10(power + _FLOOR)
+    return levels
+
+
+def mel_db(power: Floats) -> Floats:
+    """The same for a mel spectrogram."""
+    levels: Floats = 10 * np.log10(power + np.float32(10 ** (FLOOR_DB / 10) * WHITE_POWER))
     return levels
 
 

@@ -12,15 +12,15 @@ from tutor.scoring.logs import log_sum
 from tutor.scoring.situation import Calibration, Situation
 
 CALIBRATIONS = {
-    "wrong_final": Calibration(slope=0.9, doubt=4.2, doubt_running=4.8, doubt_in_noise=0.8),
-    "umlaut": Calibration(slope=0.9, doubt=2.5, doubt_running=4.0, doubt_in_noise=1.0),
-    "nasal": Calibration(slope=0.9, doubt=1.8, doubt_running=4.2, doubt_in_noise=1.0),
+    "wrong_final": Calibration(slope=0.9, doubt=4.3, doubt_running=4.8, doubt_in_noise=0.8),
+    "umlaut": Calibration(slope=0.9, doubt=1.4, doubt_running=4.0, doubt_in_noise=1.0),
+    "nasal": Calibration(slope=0.9, doubt=2.5, doubt_running=4.2, doubt_in_noise=1.0),
 }
 REDUCED_DOUBT = 1.5
 """More for a neutral syllable, whose vowel drifts to the middle, and for erhua, which colours it."""
 
-FADED_DOUBT = 1.2
-"""More where only the ending is missing, in a tone whose end sinks into creak."""
+FADED_DOUBT = 1.5
+"""More in a tone whose end sinks into creak, which hides a final's ending and is as muffled as a nasal."""
 
 _FADED = {"ai": "a", "an": "a", "ao": "a", "ian": "ie", "iao": "ia", "uai": "ua", "uan": "ua", "in": "i"}
 # Spellings of one sound: o after b, p, m and f is uo, and weng is the form that ong takes alone.
@@ -73,7 +73,8 @@ def judge_final(
     rival = FINALS[int(rivals.argmax())]
     margin = float(log_sum(posteriors[right]) - rivals.max())
     doubt = REDUCED_DOUBT * ((syllable.spoken_tone == NEUTRAL) + syllable.erhua)
-    if syllable.spoken_tone in (3, 4) and _FADED.get(expected) == rival:
+    muffled = expected.endswith(("a", "ai", "ao")) and rival.startswith(expected.rstrip("io") + "n")
+    if syllable.spoken_tone in (3, 4) and (muffled or _FADED.get(expected) == rival):
         doubt += FADED_DOUBT
     code = _mistake(expected, rival)
     odds = situation.odds(margin + doubt, CALIBRATIONS[code])

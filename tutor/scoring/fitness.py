@@ -11,12 +11,12 @@ from tutor.scoring.segments import Segment, Sounds
 from tutor.scoring.situation import MAX_DRILL_SYLLABLES
 from tutor.scoring.take import Take
 
-SURE_SPEECH, SURE_FRAMES = 0.6, 7
-"""Some syllable must have this many frames that are a final with this probability."""
+SURE_SPEECH, SURE_FRAMES = 3.5, 4
+"""Some syllable must have this many frames that are a final with these log odds."""
+VAGUENESS = 0.4
+"""More is asked where no one initial, final and tone is likely, as in a cry or a bark: this much per nat."""
 VOICED_NCCF, VOICED_FRAMES = 0.72, 2
 """And it must have some pitch: a sneeze or a whisper has no tone to judge."""
-SOME_SYLLABLE = 0.11
-"""And its likeliest initial, final and tone together must be this likely, which a cry's or a bark's are not."""
 MAX_NOISE_DB, MAX_NOISE_IN_TEXT_DB = -6, -2
 """Against the voice. A text is allowed more, since its few short gaps hold breaths and echo too."""
 ABRUPT_DB = -22
@@ -61,8 +61,8 @@ def why_unfit(
 
 def _is_a_syllable(hearing: Hearing, segment: Segment, sounds: Sounds) -> bool:
     final = slice(segment.middle, segment.end)
+    least_odds = SURE_SPEECH - VAGUENESS * sum(part.max() for part in sounds)
     return bool(
-        np.count_nonzero(hearing.part[final, FINAL] > np.log(SURE_SPEECH)) >= SURE_FRAMES
+        np.count_nonzero(hearing.part[final, FINAL] > -np.logaddexp(0, -least_odds)) >= SURE_FRAMES
         and np.count_nonzero(hearing.pitch.nccf[final] > VOICED_NCCF) >= VOICED_FRAMES
-        and sum(part.max() for part in sounds) > np.log(SOME_SYLLABLE)
     )

@@ -12,18 +12,25 @@ from tutor.scoring.situation import Calibration, Situation
 from tutor.scoring.vot import SURE_ENOUGH, Release
 
 ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=1.8)
-PLACE = Calibration(slope=0.9, doubt=2.7, doubt_running=5.2, doubt_in_noise=2.0)
-RETROFLEX = Calibration(slope=0.9, doubt=2.7, doubt_running=1.1, doubt_in_noise=2.0)
+PLACE = Calibration(slope=0.9, doubt=2.9, doubt_running=5.2, doubt_in_noise=2.0)
+RETROFLEX = Calibration(slope=0.9, doubt=2.9, doubt_running=0.2, doubt_in_noise=2.0)
 """z, c or s for zh, ch or sh: the slip that examiners mind most, and one that haste does not cause."""
+RETROFLEX_LEAN = 0.9
+"""Texts have 2.5 times as many zh, ch and sh as z, c and s. The network has learned that, and it is taken out."""
 STOPPED = Calibration(slope=0.9, doubt=0.3, doubt_running=3.0, doubt_in_noise=0.5)
 """c, ch or q for a fricative. A soft burst is easily missed, but is seldom heard where there is none."""
 FAR = Calibration(slope=0.9, doubt=4.2, doubt_running=5.8, doubt_in_noise=2.0)
 """A consonant of another manner. Really said, it leads by far more than this."""
+VOICE_BAR = Calibration(slope=0.9, doubt=1.0, doubt_running=5.8, doubt_in_noise=2.0)
+"""m for b, or n or l for d, after a pause: a strong voice bar is heard so."""
 RUN_ON = Calibration(slope=0.9, doubt=6.0, doubt_running=6.5)
 """The n that ends one syllable runs on into the vowel of the next."""
-VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=2.0, doubt_in_noise=2.0)
+VOICING = Calibration(slope=1.0, doubt=0.0, doubt_running=3.5, doubt_in_noise=3.5)
 VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 """A stop's measured VOT shares the decision with the network, which makes its score follow the length."""
+HASTE, HASTY_MS_PER_ODDS = 0.55, 2.5
+"""In a sentence natives' VOT shrinks, and only one under this share of the crossover overrules the network, which
+may have guessed the puff from the word."""
 PRECISE = 0.8
 SETTLED_PLACE = 3.0
 """Once a stop's place passes, its score soon follows the aspiration alone, which is what is being practised."""
@@ -32,6 +39,7 @@ TOO_LONG = 1.5
 TOO_SHORT = 0.8
 
 _ASPIRATED, _UNASPIRATED = ([INITIALS.index(i) for i in group] for group in (ASPIRATED, UNASPIRATED))
+_IS_RETROFLEX = np.isin(INITIALS, ("zh", "ch", "sh"))
 _FRICATIVES = {"z": "s", "c": "s", "zh": "sh", "ch": "sh", "j": "x", "q": "x"}
 _SONORANTS = ("m", "n", "l", "r")
 _VOICED_THROUGH = {"b": ("m",), "d": ("n", "l")}
@@ -50,16 +58,14 @@ def judge_initial(
     expected: str, posteriors: Floats, release: Release, situation: Situation
 ) -> InitialVerdict:
     # Twins are pooled to decide the place, and all places are pooled to decide the aspiration.
+    posteriors = posteriors - RETROFLEX_LEAN * situation.running * _IS_RETROFLEX
     places = posteriors.copy()
     places[_ASPIRATED] = places[_UNASPIRATED] = np.logaddexp(posteriors[_ASPIRATED], posteriors[_UNASPIRATED])
     heard = INITIALS[int(places.argmax())]
     breath = float(log_sum(posteriors[_ASPIRATED]) - log_sum(posteriors[_UNASPIRATED]))
     stop = expected if expected in STOPS else heard
-    if stop in STOPS and not situation.running:  # In haste, natives shorten it past any fixed length.
-        crossover_ms = CROSSOVER_MS[stop if stop in ASPIRATED else TWINS[stop]]
-        by_length = min(max((release.vot_ms - crossover_ms) / MS_PER_ODDS, -MAX_VOT_ODDS), MAX_VOT_ODDS)
-        trust = min(release.precision / PRECISE, 1) * (1 - situation.masked)
-        breath += VOT_SHARE * trust * (by_length - breath)
+    if stop in STOPS:
+        breath = _with_length(breath, stop, release, situation)
     if heard in TWINS and (heard in ASPIRATED) != (breath > 0):
         heard = TWINS[heard]
 
@@ -93,9 +99,22 @@ def judge_initial(
     return InitialVerdict(heard, min(odds.values()), tuple(faults), has_vot)
 
 
+def _with_length(breath: float, stop: str, release: Release, situation: Situation) -> float:
+    """The log odds of aspiration, from the network's and the measured VOT."""
+    crossover_ms = CROSSOVER_MS[stop if stop in ASPIRATED else TWINS[stop]]
+    trust = min(release.precision / PRECISE, 1) * (1 - situation.masked)
+    if situation.running:
+        most = (release.vot_ms - HASTE * crossover_ms) / HASTY_MS_PER_ODDS - ASPIRATION.doubt_running
+        return breath + trust * min(max(most, -MAX_VOT_ODDS) - breath, 0)
+    by_length = min(max((release.vot_ms - crossover_ms) / MS_PER_ODDS, -MAX_VOT_ODDS), MAX_VOT_ODDS)
+    return breath + VOT_SHARE * trust * (by_length - breath)
+
+
 def _calibration(expected: str, rival: str, situation: Situation) -> Calibration:
     if not expected and rival in _SONORANTS and not situation.after_pause:
         return RUN_ON
+    if rival in _VOICED_THROUGH.get(expected, ()) and situation.after_pause:
+        return VOICE_BAR
     if expected in ("zh", "ch", "sh") and rival in ("z", "c", "s"):
         return RETROFLEX
     if rival in ASPIRATED and _FRICATIVES.get(rival) == expected:

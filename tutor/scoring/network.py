@@ -2,23 +2,27 @@
 
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from tutor.acoustics.cochleagram import FRAME, STEPS_PER_FRAME, cochleagram, frame_power
+from tutor.acoustics.mel import mel_power
 from tutor.acoustics.pitch import Pitch
 from tutor.acoustics.sound import Floats
 from tutor.resources import reading_model
-from tutor.scoring.features import HEADS, levels_db, pitch_features, semitones
+from tutor.scoring.features import HEADS, levels_db, mel_db, pitch_features, semitones
 from tutor.scoring.logs import normalised
 
 FILE = "network.onnx"
-WINDOW_FRAMES, CONTEXT_FRAMES = 600, 30
-"""A long take is heard in windows, which bounds the memory, with this much more on each side."""
+WINDOW_FRAMES, CONTEXT_FRAMES = 420, 30
+"""A long take is heard in windows, with this much more on each side: together, the longest that it was trained on."""
+THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -45,21 +49,30 @@ def listen(
     samples: Floats, pitch: Pitch, mid_f0_hz: float | None, progress: Callable[[float], object] | None = None
 ) -> Hearing:
     """Run the network over a take's samples."""
-    frames = len(samples) // FRAME
+    network, frames = session(), len(samples) // FRAME
     melody = pitch_features(pitch)
     speaker = np.array([[semitones(mid_f0_hz), 1] if mid_f0_hz else [0, 0]], np.float32)
     logits = np.empty((frames, sum(HEADS.values())), np.float32)
     events = np.empty((frames, STEPS_PER_FRAME, 5), np.float32)
-    windows = -(-frames // WINDOW_FRAMES)
-    for start, end in pairwise(2 * (frames // 2 * k // windows) for k in range(windows + 1)):
+
+    def hear(start: int, end: int) -> int:
         low, high = max(0, start - CONTEXT_FRAMES), min(frames, end + CONTEXT_FRAMES)
-        levels = levels_db(cochleagram(samples[low * FRAME : high * FRAME]))
-        inputs = {"levels_db": levels[None], "pitch": melody[None, low:high], "speaker": speaker}
-        by_frame, by_step = session().run(None, inputs)
+        piece = samples[low * FRAME : high * FRAME]
+        inputs = {"levels_db": levels_db(cochleagram(piece))[None], "mel_db": mel_db(mel_power(piece))[None]}
+        by_frame, by_step = network.run(None, inputs | {"pitch": melody[None, low:high], "speaker": speaker})
         logits[start:end] = by_frame[0, start - low : end - low]
         events[start:end] = by_step.reshape(high - low, STEPS_PER_FRAME, -1)[start - low : end - low]
-        if progress and windows > 1:
-            progress(end / frames)
+        return end
+
+    if frames <= WINDOW_FRAMES + 2 * CONTEXT_FRAMES:
+        hear(0, frames)
+    else:
+        windows = -(-frames // WINDOW_FRAMES)
+        edges = [2 * (frames // 2 * k // windows) for k in range(windows + 1)]
+        with ThreadPoolExecutor(THREADS) as pool, closing(pool.map(hear, edges[:-1], edges[1:])) as ends:  # type: ignore[type-var]
+            for end in ends:
+                if progress:
+                    progress(end / frames)
     *classes, boundary = np.split(logits, list(accumulate(HEADS.values()))[:-1], axis=1)
     part, initial, final, tone = map(normalised, classes)
     return Hearing(part, initial, final, tone, boundary, events.reshape(-1, 5), pitch, frame_power(samples))

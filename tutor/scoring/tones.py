@@ -11,12 +11,16 @@ from tutor.scoring.features import NO_TONE
 from tutor.scoring.logs import log_sum, normalised
 from tutor.scoring.situation import Calibration, Situation
 
-TONE = Calibration(slope=1.0, doubt=1.0, doubt_running=2.1)
-GMM_WEIGHT, GMM_FLOOR = 0.3, -7.0
+TONE = Calibration(slope=1.0, doubt=1.15, doubt_running=2.05)
+GMM_WEIGHT, GMM_FLOOR = 0.4, -7.0
 NEUTRAL_DOUBT = 1.5
 """Natives differ on which syllables are light, so the neutral tone is given, and gives, this much more."""
-FALL_DOUBT = 1.5
+FALL_DOUBT = 2.0
 """Until the voice's range is known, a low third tone looks much like a fourth, and is the rarer in training."""
+DIPPING_DOUBT = 1.8
+"""Among other syllables natives' third tone plunges, so a careful speaker's gentle dip looks like a second."""
+SINKING_DOUBT = 0.7
+"""After another syllable any tone may sink, and then looks like a low third."""
 SHAPELESS_DOUBT = 1.0
 MOVED_SEMITONES = 1.5
 """Less than this is heard as level."""
@@ -45,6 +49,10 @@ def judge_tone(
     rivals = evidence.copy()
     rivals[right] = -np.inf
     rivals[NEUTRAL - 1] -= NEUTRAL_DOUBT
+    if 2 in right and situation.syllables > 1:
+        rivals[1] -= DIPPING_DOUBT
+    if not situation.after_pause:
+        rivals[2] -= SINKING_DOUBT
     rivals[NO_TONE] -= SHAPELESS_DOUBT
     margin = float(log_sum(evidence[right]) - rivals.max())
     if syllable.spoken_tone == NEUTRAL:  # Alone, it has no pitch of its own to get wrong.

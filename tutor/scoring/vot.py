@@ -8,19 +8,27 @@ from numpy.typing import ArrayLike
 from tutor.acoustics.cochleagram import STEP, STEP_S, STEPS_PER_FRAME
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
+from tutor.mandarin.syllables import INITIALS, TWINS
 from tutor.scoring.features import BURST, IN_PREVOICING, IN_RELEASE, PREVOICING, VOICING
-from tutor.scoring.logs import probability
+from tutor.scoring.logs import log_sum, probability
 from tutor.scoring.network import Hearing, listen
-from tutor.scoring.segments import Segment, free_segments
+from tutor.scoring.segments import Segment, free_segments, sounds
 from tutor.scoring.take import Take
 
-STRETCH_WEIGHT = 0.25
+STRETCH_WEIGHT = 0.1
 """Of each step between the two instants, against the instants themselves."""
 FRAMES_BEFORE, FRAMES_AFTER = 12, 6
 """How far outside the aligned initial its instants may lie."""
 MIN_PREVOICING_STEPS = 10
 """A shorter murmur is heard as no voicing at all, and natives have it too."""
+MURMUR_LEAN = 1.5
+"""Added to the network's log odds of pre-voicing, which it shares out between that and a nasal."""
+AUDIBLE_MS, MS_PER_ODDS, AUDIBLE_DB, DB_PER_ODDS = 55, 7, -17, 2.5
+"""A murmur of this length is heard at this level against the voice, and a longer one when fainter. What is both
+short and faint is left over from the word before."""
 SURE_ENOUGH = 0.2
+
+_TIMED = [INITIALS.index(initial) for initial in TWINS]
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,8 @@ def first_vot(samples: ArrayLike, rate: float) -> Vot:
     hearing, since = listen(take.samples, track_pitch(take.samples), None), 0
     for segment in free_segments(hearing):
         release = find_release(hearing, segment, since)
-        if release.certainty > SURE_ENOUGH:
+        # Noise may hide the burst of what is clearly a stop, and the likeliest place for it is then given.
+        if release.certainty > SURE_ENOUGH or log_sum(sounds(hearing, segment).initial[_TIMED]) > np.log(0.5):
             return Vot(take.time_s(release.burst), take.time_s(release.voicing), release.vot_ms)
         since = segment.end
     return Vot()
@@ -72,11 +81,14 @@ def find_release(hearing: Hearing, segment: Segment, since: int) -> Release:
     odds = -10.0
     if chances[:, IN_PREVOICING].max() > 0.02 and len(events) > MIN_PREVOICING_STEPS:
         murmur = np.convolve(events[:, IN_PREVOICING], np.ones(MIN_PREVOICING_STEPS), "valid")
-        odds = float(murmur.max()) / MIN_PREVOICING_STEPS
+        odds = float(murmur.max()) / MIN_PREVOICING_STEPS + MURMUR_LEAN
     if odds > 0:
-        voicing, burst = _best_pair(
+        start, end = _best_pair(
             events[:, PREVOICING], events[:, IN_PREVOICING], events[:, BURST], MIN_PREVOICING_STEPS
         )
+        odds = min(odds, _audibility(hearing, first + start, first + end))
+        if odds > 0:
+            voicing, burst = start, end
     (burst_at, burst_mass), (voicing_at, voicing_mass) = (
         _centre(chances[:, BURST], burst),
         _centre(chances[:, PREVOICING if odds > 0 else VOICING], voicing),
@@ -87,6 +99,15 @@ def find_release(hearing: Hearing, segment: Segment, since: int) -> Release:
     if odds <= 0:
         voicing_at = max(voicing_at, burst_at)
     return Release((first + burst_at) * STEP, (first + voicing_at) * STEP, certainty, precision, odds)
+
+
+def _audibility(hearing: Hearing, start: int, end: int) -> float:
+    """Log odds that a murmur between these steps is heard, over the background, as a voiced stop."""
+    frame = start // STEPS_PER_FRAME
+    before = np.sort(hearing.power[max(frame - FRAMES_BEFORE, 0) : frame + 1])
+    power = max(hearing.power[frame : end // STEPS_PER_FRAME - 1].mean() - before[len(before) // 2], 0)
+    length_ms, level_db = (end - start) * STEP_S * 1000, float(10 * np.log10(power + 1e-9))
+    return (length_ms - AUDIBLE_MS) / MS_PER_ODDS + (level_db - AUDIBLE_DB) / DB_PER_ODDS
 
 
 def _best_pair(opening: Floats, inside: Floats, closing: Floats, least: int) -> tuple[int, int]:
