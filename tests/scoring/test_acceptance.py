@@ -6,15 +6,15 @@ import subprocess
 import sys
 
 FLOORS = {
-    "syllables.initial_passed": 92,
+    "syllables.initial_passed": 94,
     "syllables.aspiration_caught": 95,
     "syllables.tone_passed": 94,
     "syllables.tone_caught": 95,
-    "syllables.place_caught": 78,
+    "syllables.place_caught": 87,
     "syllables.unrelated_not_passed": 99,
-    "room.initial_passed": 86,
-    "room.tone_passed": 90,
-    "words.take_passed": 88,
+    "room.initial_passed": 90,
+    "room.tone_passed": 93,
+    "words.take_passed": 94,
     "foreign.told_prevoiced": 88,
     "foreign.told_unaspirated": 85,
     "nonspeech.not_passed": 100,
