@@ -34,18 +34,19 @@ class Continuum(NamedTuple):
         return [ms - 2.5 for ms, (before, after) in steps if before.ok != after.ok]
 
 
+def shortened(take: Floats, initial: Initial, vot_ms: int) -> Floats:
+    """With the end of the aspiration cut out, all but its last 3 ms."""
+    burst, voicing = round(initial.burst_s * RATE), round(initial.voicing_s * RATE)
+    return splice(take, burst + (vot_ms - 3) * MS, voicing - 3 * MS)
+
+
 def continuum(take: Floats, say: str) -> Continuum | None:
     """None unless the take passes with a VOT long enough to start from."""
     results = analyze(take, RATE, say).syllables
     if not results or not (whole := results[0].initial).ok or (whole.vot_ms or 0) < 75:
         return None
-    burst, voicing, lengths = (
-        round(whole.burst_s * RATE),
-        round(whole.voicing_s * RATE),
-        list(range(75, 5, -5)),
-    )
-    cuts = [splice(take, burst + (ms - 3) * MS, voicing - 3 * MS) for ms in lengths]
-    judged = (analyze(cut, RATE, say).syllables for cut in cuts)
+    lengths = list(range(75, 5, -5))
+    judged = (analyze(shortened(take, whole, ms), RATE, say).syllables for ms in lengths)
     return Continuum(lengths, [each[0].initial if each else Initial("", "", False, 0) for each in judged])
 
 

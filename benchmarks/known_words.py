@@ -10,11 +10,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks.continuum import shortened
 from benchmarks.dev import as_take, limit, percent, print_table, sample
 from benchmarks.voices import with_contour
-from training.vot_marks import MS
 from tutor import analyze
-from tutor.acoustics.aspiration import splice
 from tutor.acoustics.sound import RATE, Floats
 from tutor.scoring.assessment import SyllableResult
 
@@ -30,11 +29,6 @@ def with_tone(take: Floats, syllable: SyllableResult, tone: int, mid_hz: float) 
         np.arange(len(take)) / RATE, [start_s - 0.02, start_s, end_s, end_s + 0.02], [0, 1, 1, 0]
     )
     return take * (1 - inside) + redrawn[: len(take)] * inside
-
-
-def without_puff(take: Floats, syllable: SyllableResult) -> Floats:
-    burst, voicing = round(syllable.initial.burst_s * RATE), round(syllable.initial.voicing_s * RATE)
-    return splice(take, burst + (CUT_MS - 3) * MS, voicing - 3 * MS)
 
 
 def trials(take: Floats, say: str, rng: random.Random) -> Iterator[tuple[str, bool]]:
@@ -56,7 +50,8 @@ def trials(take: Floats, say: str, rng: random.Random) -> Iterator[tuple[str, bo
         yield "Other tone, caught", passes(with_tone(take, syllable, other, mid_hz), index, "tone") is False
     for index, syllable in right:
         if syllable.initial.expected in ("p", "t", "k") and (syllable.initial.vot_ms or 0) > 3 * CUT_MS:
-            yield "Puff cut to 15 ms, caught", passes(without_puff(take, syllable), index, "initial") is False
+            cut = shortened(take, syllable.initial, CUT_MS)
+            yield "Puff cut to 15 ms, caught", passes(cut, index, "initial") is False
 
 
 def main() -> None:

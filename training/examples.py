@@ -159,7 +159,8 @@ class Examples:
         return utterance
 
     def _other_sibilants(self, utterance: Utterance, speed: float, rng: Generator) -> Utterance:
-        for index in range(len(utterance.labels) * (len(utterance.labels) > 1)):
+        count = len(utterance.labels)
+        for index in range(count) if count > 1 else ():  # A syllable on its own has no word to go by.
             key = _sibilant_key(utterance, utterance.labels[index])
             if key in self.sibilants and rng.random() < 0.35:
                 donor, lent = self.sibilants[key][rng.integers(len(self.sibilants[key]))]

@@ -34,7 +34,7 @@ class Recipe:
     learning_rate: float = 1.5e-3
     encoder_rate: float = 2.5e-5
     """Lower, so that the encoder keeps what it knows of voices that the corpus lacks. At 0 it is frozen, which
-    halves the work."""
+    is quicker."""
     seed: int = 0
     whisper: Path | None = None
     """A copy of the pretrained encoder's `model.safetensors`, to use instead of downloading it."""
@@ -75,8 +75,9 @@ class Learner:
         }
         self.parts = {"network": self.network, "average": self.average, "optimizer": self.optimizer}
 
-    def find_gradients(self, drawn: list[Batch], heard: list[tuple[Tensor, ...]]) -> Batch:
-        """From a batch of each stream, and its inputs. Returns the losses."""
+    def learn(self, drawn: list[Batch], step: int, progress: float) -> Batch:
+        """One step, on a batch of each stream. Returns the losses."""
+        heard = [inputs(batch, stream, varied=True) for batch, stream in zip(drawn, STREAMS, strict=True)]
         totals = dict.fromkeys(WEIGHTS, 0)
         for stream, batch, arguments in zip(STREAMS, drawn, heard, strict=True):
             with torch.autocast(arguments[0].device.type, torch.bfloat16):
@@ -86,14 +87,12 @@ class Learner:
         self.optimizer.zero_grad()
         sum(WEIGHTS[name] * loss for name, loss in totals.items()).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 2.0)
-        return {name: loss.detach() for name, loss in totals.items()}
-
-    def update(self, step: int, progress: float) -> None:
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * min((step + 1) / WARM_UP_STEPS, 1, 0.01 + 1.3 * (1 - progress))
         self.optimizer.step()
         if step % 4 == 0 or step < 1000:
             self.average.update_parameters(self.network)
+        return {name: loss.detach() for name, loss in totals.items()}
 
     @torch.no_grad()
     def accuracies(self, watched: list[Batch]) -> str:
@@ -121,7 +120,7 @@ def train_network(corpus: Path, work: Path, recipe: Recipe) -> Network:
     return network.eval()
 
 
-def watched_batches(dev: list[Utterance], device: torch.device) -> list[Batch]:
+def _watched(dev: list[Utterance], device: torch.device) -> list[Batch]:
     stacks = [
         stacked([unedited(u, stream) for u in dev if u.folder == folder])
         for folder, stream in zip(WATCHED, STREAMS, strict=True)
@@ -134,7 +133,7 @@ def _train(corpus: Path, work: Path, recipe: Recipe) -> dict[str, Tensor]:
         load_utterances(corpus, work, "train"), Surroundings.load(corpus, "train"), recipe.seed
     )
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    watched = watched_batches(load_utterances(corpus, work, "dev"), device)
+    watched = _watched(load_utterances(corpus, work, "dev"), device)
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(recipe.seed)
     learner = Learner(recipe, device)
@@ -148,10 +147,7 @@ def _train(corpus: Path, work: Path, recipe: Recipe) -> dict[str, Tensor]:
     started, saved_at = time.monotonic() - (progress * recipe.minutes * 60 if step else 0), time.monotonic()
     with tqdm(desc="Training the network", total=100, unit="%", mininterval=20) as bar:
         while progress < 1:
-            drawn = next(source)
-            heard = [inputs(batch, stream, varied=True) for batch, stream in zip(drawn, STREAMS, strict=True)]
-            losses = learner.find_gradients(drawn, heard)
-            learner.update(step, progress)
+            losses = learner.learn(next(source), step, progress)
             step, before = step + 1, progress
             hurried = (time.monotonic() - started) / (recipe.minutes * 60) if recipe.minutes < math.inf else 0
             progress = max(step / recipe.steps, hurried)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from training.utterances import Label, Utterance
 from tutor.acoustics.cochleagram import FRAME
@@ -17,6 +18,8 @@ from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import NEUTRAL
 
 NO_TONE = 6
+MOST_SEMITONES = 10
+"""From the middle of the voice. Further than this, the tracker has changed octave."""
 
 
 def contour(tone: int, frames: int, rng: Generator) -> Floats:
@@ -141,7 +144,7 @@ def with_borrowed_tones(
     frames, heights, labels = [], [], []
     for label, other in zip(utterance.labels, lent, strict=True):
         line = _line(donor, other)
-        clear = np.flatnonzero(np.abs(line) < 10)
+        clear = _clear(line)
         is_clear = len(clear) > max(0.7 * len(line), 3)
         if is_clear:
             first, last = move(label.middle) / FRAME, move(label.end) / FRAME
@@ -149,7 +152,7 @@ def with_borrowed_tones(
             heights += [*line[clear]]
         own = _line(utterance, label)
         # Creak keeps its old pitch, and a light syllable its weak vowel.
-        takes_it = label.tones and np.count_nonzero(np.abs(own) < 10) > 0.8 * len(own)
+        takes_it = label.tones and len(_clear(own)) > 0.8 * len(own)
         fits = is_clear and takes_it and (NEUTRAL in label.tones) == (NEUTRAL in other.tones)
         labels.append(replace(label, tones=other.tones if fits else ()))
     if not frames:
@@ -162,11 +165,11 @@ def with_some_tones_drawn(utterance: Utterance, chance: float, rng: Generator) -
     """Some syllables in a drawn tone among natural ones, as a learner might say them: only the pitch tells."""
     target_hz, labels = np.full(len(utterance.f0_hz), np.nan), list(utterance.labels)
     lines = [_line(utterance, label) for label in labels]
+    clears = [_clear(line) for line in lines]
     heights = np.array(
-        [np.median(line[np.abs(line) < 10]) if (np.abs(line) < 10).any() else 0 for line in lines]
+        [np.median(line[clear]) if len(clear) else 0 for line, clear in zip(lines, clears, strict=True)]
     )
-    for index, (label, line) in enumerate(zip(utterance.labels, lines, strict=True)):
-        clear = np.flatnonzero(np.abs(line) < 10)
+    for index, (label, line, clear) in enumerate(zip(utterance.labels, lines, clears, strict=True)):
         if (
             label.middle < 0
             or not label.tones
@@ -192,6 +195,11 @@ def _line(utterance: Utterance, label: Label) -> Floats:
     return 12 * np.log2(
         utterance.f0_hz[max(label.middle, 0) // FRAME : label.end // FRAME] / utterance.mid_f0_hz
     )
+
+
+def _clear(line: Floats) -> NDArray[np.intp]:
+    """The frames whose pitch can be believed."""
+    return np.flatnonzero(np.abs(line) < MOST_SEMITONES)
 
 
 def _sung(
@@ -220,7 +228,7 @@ def stands_alone(utterance: Utterance, label: Label) -> bool:
     """Whether a syllable of running speech would still be heard as its tone if it were cut out."""
     line = _line(utterance, label)
     line = line[np.isfinite(line)]
-    if len(line) < 8 or np.abs(line).max() > 10:
+    if len(line) < 8 or np.abs(line).max() > MOST_SEMITONES:
         return False
     fall, rise = line[: line.argmin() + 1].max() - line.min(), line[-1] - line.min()
     return {

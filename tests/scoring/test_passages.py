@@ -3,8 +3,9 @@ import threading
 import numpy as np
 import pytest
 
+from benchmarks.continuum import shortened
 from benchmarks.dev import as_take
-from benchmarks.known_words import CONTOURS, with_tone, without_puff
+from benchmarks.known_words import CONTOURS, with_tone
 from benchmarks.reading import slips
 from training.corpus import clips
 from tutor import analyze
@@ -53,7 +54,7 @@ def test_knowing_the_words_does_not_supply_a_missing_puff(sentences):
     for take, say in sentences:
         for index, result in enumerate(analyze(take, RATE, say).syllables):
             if result.initial.expected in ("p", "t", "k") and (result.initial.vot_ms or 0) > 45:
-                cut = analyze(without_puff(take, result), RATE, say).syllables[index]
+                cut = analyze(shortened(take, result.initial, 15), RATE, say).syllables[index]
                 told.append("unaspirated" in [point.code for point in cut.feedback])
     assert len(told) >= 8
     assert np.mean(told) > 0.85

@@ -39,7 +39,8 @@ TOO_LONG = 1.5
 TOO_SHORT = 0.8
 
 _ASPIRATED, _UNASPIRATED = ([INITIALS.index(i) for i in group] for group in (ASPIRATED, UNASPIRATED))
-_IS_RETROFLEX = np.isin(INITIALS, ("zh", "ch", "sh"))
+_RETROFLEXES = ("zh", "ch", "sh")
+_IS_RETROFLEX = np.isin(INITIALS, _RETROFLEXES)
 _FRICATIVES = {"z": "s", "c": "s", "zh": "sh", "ch": "sh", "j": "x", "q": "x"}
 _SONORANTS = ("m", "n", "l", "r")
 _VOICED_THROUGH = {"b": ("m",), "d": ("n", "l")}
@@ -57,8 +58,8 @@ class InitialVerdict:
 def judge_initial(
     expected: str, posteriors: Floats, release: Release, situation: Situation
 ) -> InitialVerdict:
-    # Twins are pooled to decide the place, and all places are pooled to decide the aspiration.
     posteriors = posteriors - RETROFLEX_LEAN * situation.running * _IS_RETROFLEX
+    # Twins are pooled to decide the place, and all places are pooled to decide the aspiration.
     places = posteriors.copy()
     places[_ASPIRATED] = places[_UNASPIRATED] = np.logaddexp(posteriors[_ASPIRATED], posteriors[_UNASPIRATED])
     heard = INITIALS[int(places.argmax())]
@@ -115,7 +116,7 @@ def _calibration(expected: str, rival: str, situation: Situation) -> Calibration
         return RUN_ON
     if rival in _VOICED_THROUGH.get(expected, ()) and situation.after_pause:
         return VOICE_BAR
-    if expected in ("zh", "ch", "sh") and rival in ("z", "c", "s"):
+    if expected in _RETROFLEXES and rival in ("z", "c", "s"):
         return RETROFLEX
     if rival in ASPIRATED and _FRICATIVES.get(rival) == expected:
         return STOPPED

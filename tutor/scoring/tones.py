@@ -25,6 +25,8 @@ SHAPELESS_DOUBT = 1.0
 MOVED_SEMITONES = 1.5
 """Less than this is heard as level."""
 
+_SECOND, _THIRD, _FOURTH = 1, 2, 3  # Their places among the posteriors.
+
 
 @dataclass(frozen=True)
 class ToneVerdict:
@@ -44,15 +46,15 @@ def judge_tone(
     if situation.syllables == 1 and NEUTRAL - 1 not in right:
         evidence[NEUTRAL - 1] = -30  # It only exists after another syllable.
     if situation.syllables == 1 and not situation.speaker.mid_f0_hz:
-        evidence[3] -= FALL_DOUBT
+        evidence[_FOURTH] -= FALL_DOUBT
     evidence = normalised(evidence)
     rivals = evidence.copy()
     rivals[right] = -np.inf
     rivals[NEUTRAL - 1] -= NEUTRAL_DOUBT
-    if 2 in right and situation.syllables > 1:
-        rivals[1] -= DIPPING_DOUBT
+    if _THIRD in right and situation.syllables > 1:
+        rivals[_SECOND] -= DIPPING_DOUBT
     if not situation.after_pause:
-        rivals[2] -= SINKING_DOUBT
+        rivals[_THIRD] -= SINKING_DOUBT
     rivals[NO_TONE] -= SHAPELESS_DOUBT
     margin = float(log_sum(evidence[right]) - rivals.max())
     if syllable.spoken_tone == NEUTRAL:  # Alone, it has no pitch of its own to get wrong.
