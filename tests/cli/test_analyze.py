@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.metadata import version
 
 import numpy as np
 import pytest
@@ -161,3 +162,9 @@ def test_a_textgrid_never_replaces_its_recording_and_a_bad_place_gives_a_json_li
         assert main(["analyze", str(path), "--say", "pa4", "--json", "--textgrid", str(out)]) == 1
         assert cause in json.loads(capsys.readouterr().out)["reason"]
     assert path.read_bytes() == before
+
+
+def test_version_is_the_packages(capsys):
+    with pytest.raises(SystemExit) as ended:
+        main(["--version"])
+    assert (ended.value.code, capsys.readouterr().out) == (0, f"mandarin-tutor {version('mandarin-tutor')}\n")

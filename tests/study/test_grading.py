@@ -147,3 +147,12 @@ def test_assign_keeps_its_terms_and_never_overwrites_the_list(tmp_path):
     )
     made = read_assignment(tmp_path / "out")
     assert (made.title, str(made.due), made.pass_mark, made.attempts) == ("Tones", "2027-02-01", 0, None)
+
+
+def test_an_assignment_given_as_a_list_is_named_as_what_it_is(tmp_path, capsys):
+    (path := tmp_path / "list.txt").write_text("pa4")
+    assert main(["assign", str(path), "-o", str(tmp_path / "renamed.zip")]) == 0
+    assert main(["drill", str(tmp_path / "renamed.zip")]) == 1
+    assert "renamed.zip is no list, but the tutor's own assignment" in capsys.readouterr().err
+    assert main(["drill", str(tmp_path / "gone.assignment")]) == 1
+    assert "cannot be opened" in capsys.readouterr().err

@@ -37,6 +37,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 1
 
 
+class _Version(argparse.Action):
+    """Looks the version up only when asked, since that would slow every other command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(parser.prog, version("mandarin-tutor"))
+        parser.exit()
+
+
 def _dispatch(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="mandarin-tutor",
@@ -44,6 +54,7 @@ def _dispatch(arguments: list[str]) -> int:
         description="An offline Mandarin pronunciation tutor. With no command it opens the window; "
         "FILE is a drill list, an assignment or a hand-in.",
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(prog=parser.prog, title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         import_module(f"tutor.cli.{name}").add_commands(commands)

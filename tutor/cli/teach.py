@@ -118,9 +118,17 @@ def _grade(options: argparse.Namespace) -> int:
 
 def _read(path: Path) -> "ReadList":
     """With its notes and bad rows told on standard error."""
+    from tutor.study.archive import kind_of
     from tutor.study.lists import read_list
 
-    found = read_list(path)
+    try:
+        found = read_list(path)
+    except TutorError:
+        if path.is_file() and (kind := kind_of(path)):
+            raise TutorError(
+                f"{path.name} is no list, but the tutor's own {kind}. Open it in the app."
+            ) from None
+        raise
     for remark in sorted((*found.notes, *found.problems), key=lambda remark: (remark.sheet, remark.row)):
         print(remark, file=sys.stderr)
     return found
