@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 import parselmouth
-from parselmouth.praat import call
+from parselmouth.praat import call, run
 
 from benchmarks.dev import as_take, limit, percent, print_table, sample
 from tutor import analyze
@@ -25,6 +25,7 @@ NO_TONES = {"rise and fall": [-4, 0, 4, 0, -4], "wobble": [3, -3, 3, -3, 3, -3]}
 
 
 def in_voice(take: Floats, own_hz: float, mid_hz: float, formants: float) -> Floats:
+    run("random_initializeWithSeedUnsafelyButPredictably(0)")  # Praat cuts voiceless stretches at random.
     sound = parselmouth.Sound(take.astype(float), RATE)
     own_formants = np.interp(own_hz, *zip(*VOICES.values(), strict=True))
     return call(sound, "Change speaker", 60, 550, formants / own_formants, mid_hz / own_hz, 1, 1).values[0]

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tutor.acoustics.pitch import track_pitch, without_octave_jumps
+from tutor.acoustics.filters import band_pass
+from tutor.acoustics.pitch import pulsedness, track_pitch, without_octave_jumps
 from tutor.acoustics.resynthesis import hum
 
 
@@ -17,6 +18,19 @@ def test_glides_from_deep_men_to_children_are_followed_at_any_level(seed):
 def test_noise_has_no_clear_pitch():
     noise = np.random.default_rng(0).standard_normal(32000).astype(np.float32)
     assert np.isfinite(track_pitch(noise).clear_f0_hz()).mean() < 0.05
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_uneven_pulses_are_told_from_noise_through_the_same_formant(seed):
+    rng, pulses = np.random.default_rng(seed), np.zeros(4000)
+    pulses[rng.integers(200, 400, 10).cumsum()] = 1
+    formant = np.exp(-np.arange(400) / 50) * np.sin(np.arange(400) * rng.uniform(0.15, 0.5))
+    creak, whisper = (
+        band_pass(np.convolve(source, formant)[:3200], 100) * 10 ** rng.uniform(-3, 2)
+        for source in (pulses, rng.standard_normal(4000))
+    )
+    assert pulsedness(creak) > 6
+    assert pulsedness(whisper) == pytest.approx(3, abs=0.4)
 
 
 def test_a_long_take_has_no_seams():

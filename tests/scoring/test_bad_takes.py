@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.nonspeech import whispered
+from benchmarks.voices import in_voice
 from tutor import TutorError, analyze, resources
 from tutor.acoustics.resynthesis import hum
 from tutor.scoring import network, norms, tone_gmms
@@ -48,6 +49,15 @@ def test_any_sound_of_any_length_gets_an_answer(seed):
     assessment = analyze(sound, RATE, "ta1 " * count)
     assert not assessment.ok
     assert len(assessment.syllables) == (count if assessment.status == "scored" else 0)
+
+
+@pytest.mark.parametrize("say", ["sai3", "duan3", "suan3"])
+def test_a_voice_too_deep_to_track_can_pass_but_its_tone_is_never_called_wrong(said, say):
+    take = in_voice(said(f"syllables/yali/{say}"), 265, 70, 0.85)
+    assert analyze(take, RATE, say).ok
+    assessment = analyze(take, RATE, say[:-1] + "1")
+    assert (assessment.status, assessment.reason) == ("retry", "no_speech")
+    assert "too deep or creaky" in assessment.text
 
 
 @pytest.mark.parametrize("say", ["pa4", "ma1", "shi2"])

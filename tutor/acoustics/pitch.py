@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import kaldi_native_fbank as kaldi
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tutor.acoustics.cochleagram import FRAME
-from tutor.acoustics.filters import band_pass, runs
-from tutor.acoustics.sound import Floats, resample
+from tutor.acoustics.filters import band_pass, fft_size, runs, smooth
+from tutor.acoustics.sound import RATE, Floats, resample
 
 MIN_F0_HZ, MAX_F0_HZ = 50, 650
 VOICED_NCCF = 0.6
@@ -94,3 +95,16 @@ def without_octave_jumps(f0_hz: Floats) -> Floats:
                 semitones[frames] = np.nan
     mended: Floats = np.exp2(semitones / 12)
     return mended
+
+
+def pulsedness(samples: Floats) -> float:
+    """The median kurtosis of 30 ms stretches, with the formants taken out: 3 for a whisper, and more for pulses.
+
+    Creak and the deepest voices repeat too seldom and too unevenly for the tracker, but each pulse stands alone.
+    """
+    size = fft_size(len(samples) + FRAME)
+    spectrum = np.fft.rfft(samples, size)
+    formants = smooth(np.abs(spectrum) ** 2, max(size * 200 // RATE, 1)) ** 0.5
+    source = band_pass(np.fft.irfft(spectrum / (formants + 1e-9))[: len(samples)], 200, 3500)
+    stretches = sliding_window_view(source, min(3 * FRAME, len(source)))[::FRAME] ** 2
+    return float(np.median((stretches**2).mean(axis=1) / (stretches.mean(axis=1) ** 2 + 1e-30)))

@@ -15,7 +15,7 @@ from tutor.mandarin.prompt import Prompt
 from tutor.scoring.alignment import align
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.feedback import retry_text, summary
-from tutor.scoring.fitness import noise_db, why_unfit
+from tutor.scoring.fitness import has_pitch, noise_db, why_unfit
 from tutor.scoring.judging import Judge
 from tutor.scoring.network import listen
 from tutor.scoring.reading import reading_events
@@ -58,6 +58,9 @@ def analyze(
         return Assessment(prompt.text, "retry", retry_text(reason), reason=reason)
     segments = align(hearing, prompt.syllables, heard)
     results = tuple(Judge(take, hearing, prompt, speaker, noise).results(segments))
+    # Creak can be a right third or fourth tone, but with no pitch to go by no tone is called wrong.
+    if not all(result.tone.ok for result in results) and not any(has_pitch(hearing, s) for s, _ in heard):
+        return Assessment(prompt.text, "retry", retry_text("no_pitch"), reason="no_speech")
     ok = all(result.ok for result in results)
     # One wrong part fails a drill. A passage is the sum of its syllables.
     scores = [result.score for result in results]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tutor.acoustics.cochleagram import FRAME, FRAME_S
+from tutor.acoustics.pitch import pulsedness
 from tutor.scoring.features import FINAL, SILENCE
 from tutor.scoring.network import Hearing
 from tutor.scoring.segments import Segment, Sounds
@@ -17,6 +18,8 @@ VAGUENESS = 0.4
 """More is asked where no one initial, final and tone is likely, as in a cry or a bark: this much per nat."""
 VOICED_NCCF, VOICED_FRAMES = 0.72, 2
 """And it must have some pitch: a sneeze or a whisper has no tone to judge."""
+PULSED, PULSED_FRAMES = 4.0, 12
+"""Or else this `pulsedness` in a final this long, as a voice has that is too deep or creaky to track."""
 MAX_NOISE_DB, MAX_NOISE_IN_TEXT_DB = -6, -2
 """Against the voice. A text is allowed more, since its few short gaps hold breaths and echo too."""
 ABRUPT_DB = -22
@@ -41,7 +44,7 @@ def why_unfit(
     take: Take, hearing: Hearing, heard: Sequence[tuple[Segment, Sounds]], noise_db: float, syllables: int
 ) -> str | None:
     """A key of the retry texts, or None for a take that can be judged against a prompt of this many syllables."""
-    if not any(_is_a_syllable(hearing, segment, opinions) for segment, opinions in heard):
+    if not any(_is_a_syllable(take, hearing, segment, opinions) for segment, opinions in heard):
         return "no_speech"
     if take.clipped:
         return "clipped"
@@ -59,10 +62,18 @@ def why_unfit(
     return "too_much" if len(heard) > 3 * syllables + 2 else None
 
 
-def _is_a_syllable(hearing: Hearing, segment: Segment, sounds: Sounds) -> bool:
+def has_pitch(hearing: Hearing, segment: Segment) -> bool:
+    return bool(
+        np.count_nonzero(hearing.pitch.nccf[segment.middle : segment.end] > VOICED_NCCF) >= VOICED_FRAMES
+    )
+
+
+def _is_a_syllable(take: Take, hearing: Hearing, segment: Segment, sounds: Sounds) -> bool:
     final = slice(segment.middle, segment.end)
     least_odds = SURE_SPEECH - VAGUENESS * sum(part.max() for part in sounds)
-    return bool(
-        np.count_nonzero(hearing.part[final, FINAL] > -np.logaddexp(0, -least_odds)) >= SURE_FRAMES
-        and np.count_nonzero(hearing.pitch.nccf[final] > VOICED_NCCF) >= VOICED_FRAMES
-    )
+    if np.count_nonzero(hearing.part[final, FINAL] > -np.logaddexp(0, -least_odds)) < SURE_FRAMES:
+        return False
+    if has_pitch(hearing, segment):
+        return True
+    voice = take.samples[segment.middle * FRAME : segment.end * FRAME]
+    return len(voice) >= PULSED_FRAMES * FRAME and pulsedness(voice) > PULSED
