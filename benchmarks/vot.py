@@ -1,12 +1,13 @@
-"""VOT of all 12 consonants in spoiled dev syllables, against marks made by rule on the clean ones."""
+"""VOT in noise, echo and clicks: all 12 consonants against marks made by rule on the clean dev syllables, and English
+stops against people's marks."""
 
 from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.dev import CORPUS, as_take, initial_of, limit, percent, print_table, sample
+from benchmarks.dev import CORPUS, PAD, as_take, initial_of, limit, percent, print_table, sample
 from training.surroundings import Surroundings, click
-from training.vot_marks import MS, mark_word, plausible
+from training.vot_marks import MS, Marks, mark_word, plausible
 from tutor.acoustics.cochleagram import frame_power, speech_power
 from tutor.acoustics.filters import fft_size
 from tutor.acoustics.pitch import track_pitch
@@ -15,8 +16,8 @@ from tutor.mandarin.syllables import STOPS, TWINS
 from tutor.scoring.vot import first_vot
 
 NOISE_DB, QUIETER_DB, ECHO_DB = -20, -30, -10
-CONFIRMED_MS = 5
-"""The rule errs too. A mark is confirmed if the tutor comes this close to it on the clean clip."""
+DRAWS = 3
+"""Each clip is spoiled this many times."""
 NOT_CLEAN = "davinfifield"
 """This voice's own background hides its bursts from the rule."""
 
@@ -39,31 +40,45 @@ def spoiled(
     return {name: take + extra for name, extra in extras.items()}
 
 
-def main() -> None:
+def by_rule(take: Floats) -> Marks | None:
+    return mark_word(take, track_pitch(take).clear_f0_hz())
+
+
+def errors_ms(marked: list[tuple[Floats, Marks]]) -> dict[str, Floats]:
+    """For each way of spoiling, the tutor's errors as (clips, draws)."""
     surroundings, rng, errors = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), defaultdict(list)
-    for clip in sample("syllables", limit(__doc__, 2000), TWINS):
+    for take, marks in marked:
+        for _ in range(DRAWS):
+            for name, sound in spoiled(take, min(marks), surroundings, rng).items():
+                vot_ms = first_vot(sound, RATE).vot_ms
+                errors[name].append(np.inf if vot_ms is None else abs(vot_ms - marks.vot_ms))
+    return {name: np.reshape(found, (-1, DRAWS)) for name, found in errors.items()}
+
+
+def main() -> None:
+    count, mandarin, english, stop = limit(__doc__, 2000), [], [], []
+    for clip in sample("syllables", count, TWINS):
         take, initial = as_take(clip.load()), initial_of(clip)
-        marks = mark_word(take, track_pitch(take).clear_f0_hz())
-        if clip.row["speaker"] == NOT_CLEAN or not marks or not plausible(initial, marks):
-            continue
-        truth_ms = (marks.voicing - marks.burst) / MS
-        measured = {
-            name: first_vot(sound, RATE).vot_ms
-            for name, sound in spoiled(take, marks.burst, surroundings, rng).items()
-        }
-        off_ms = {
-            name: np.inf if vot_ms is None else abs(vot_ms - truth_ms) for name, vot_ms in measured.items()
-        }
-        for name, error_ms in off_ms.items():
-            errors[name].append((error_ms, initial in STOPS, off_ms["clean"] <= CONFIRMED_MS))
-    rows = []
-    for name, found in errors.items():
-        error_ms, stop, confirmed = map(np.array, zip(*found, strict=True))
+        if clip.row["speaker"] != NOT_CLEAN and (marks := by_rule(take)) and plausible(initial, marks):
+            mandarin.append((take, marks))
+            stop.append(initial in STOPS)
+    for clip in sample("vot", count):
+        times = (PAD + round(float(clip.row[name]) * RATE) for name in ("burst_s", "voicing_s"))
+        english.append((as_take(clip.load()), Marks(*times)))
+
+    rows, against_people = [], errors_ms(english)
+    for name, error_ms in errors_ms(mandarin).items():
         close = error_ms <= 10
-        shares = close, error_ms <= 5, close[stop], close[~stop], close[confirmed] if name != "clean" else []
-        rows.append([name, *map(percent, shares)])
-    header = [f"{len(stop)} clips", "Within 10 ms", "Within 5 ms", "Stops within 10", "Affricates within 10"]
-    print_table([*header, f"The {confirmed.sum()} confirmed marks, within 10"], rows)
+        shares = close, error_ms <= 5, close[stop], close[np.logical_not(stop)]
+        rows.append([name, *map(percent, shares), percent(against_people[name] <= 10)])
+    header = ["Within 10 ms", f"All {len(stop)}", "All, within 5 ms", "Stops", "Affricates"]
+    print_table([*header, f"{len(english)} English stops"], rows)
+    ruled = ((by_rule(take), marks) for take, marks in english)
+    agreed = percent([bool(found and abs(found.vot_ms - marks.vot_ms) <= 10) for found, marks in ruled])
+    others = [c for c in sample("syllables", count) if initial_of(c) not in TWINS]
+    timed = percent([first_vot(as_take(clip.load()), RATE).vot_ms is not None for clip in others])
+    print(f"{timed}% of {len(others)} clean syllables with no stop or affricate are given a VOT.")
+    print(f"The rule itself is within 10 ms of {agreed}% of the people's marks.")
 
 
 if __name__ == "__main__":

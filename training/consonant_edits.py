@@ -25,8 +25,7 @@ SIBILANTS = ("z", "c", "s", "zh", "ch", "sh", "j", "q", "x")
 
 def with_other_vot(utterance: Utterance, index: int, rng: Generator) -> Utterance:
     label = utterance.labels[index]
-    burst, voicing = label.marks
-    vot_ms = (voicing - burst) / MS
+    (burst, voicing), vot_ms = label.marks, label.marks.vot_ms
     aspirated = label.initial if label.initial in ASPIRATED else TWINS[label.initial]
     insert = None
     if label.initial in STOPS and label.initial in ASPIRATED:

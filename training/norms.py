@@ -35,7 +35,7 @@ def _vot_ranges(utterances: list[Utterance]) -> dict[str, list[float]]:
         ends = [-np.inf, *(label.end for label in utterance.labels)]
         for label, before in zip(utterance.labels, ends, strict=False):
             if label.marks and label.final and label.start - before > 100 * MS:
-                found[label.initial, utterance.folder == "sentences"].append(np.diff(label.marks)[0] / MS)
+                found[label.initial, utterance.folder == "sentences"].append(label.marks.vot_ms)
     ranges = {}
     for initial in TWINS:
         groups = [found[initial, read] for read in (False, True) if found[initial, read]]

@@ -136,7 +136,7 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
             marks = mark_release(
                 samples, f0_hz, max(0, start - 100 * MS * after_pause), middle - 20 * MS, end
             )
-        if marks and initial in ASPIRATED and clip.folder == "syllables" and np.diff(marks) < 25 * MS:
+        if marks and initial in ASPIRATED and clip.folder == "syllables" and marks.vot_ms < 25:
             initial = marks = None  # A few published files hold another syllable than their name says.
         if marks and plausible(initial, marks) and abs(marks.voicing - middle) < 120 * MS:
             start, middle = marks.burst - 20 * MS if after_pause else min(start, marks.burst), marks.voicing
@@ -167,7 +167,7 @@ def _foreign(clip: Clip, samples: Floats, f0_hz: Floats) -> list[Label]:
         marks = mark_prevoiced(samples) if letter in "bdg" else mark_word(samples, f0_hz)
     if marks is None:
         return []
-    vot_ms = (marks.voicing - marks.burst) / MS
+    vot_ms = marks.vot_ms
     plain = {"p": "b", "t": "d", "k": "g"}.get(letter, letter)
     if plain not in ("b", "d", "g") or (clip.folder == "foreign" and vot_ms > 50):
         return []

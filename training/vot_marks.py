@@ -14,6 +14,8 @@ from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import UNASPIRATED
 
 MS = RATE // 1000
+OVER_POP_DB = 3
+"""Voice is at least this much stronger than what lies below its pitch."""
 
 
 class Marks(NamedTuple):
@@ -22,13 +24,16 @@ class Marks(NamedTuple):
     burst: int
     voicing: int
 
+    @property
+    def vot_ms(self) -> float:
+        return (self.voicing - self.burst) / MS
+
 
 def plausible(initial: str, marks: Marks) -> bool:
     """Past these, the rule has more likely taken a smack or a breath for the burst than found a rare VOT."""
     longest_ms = {"b": 32, "d": 38, "g": 55}.get(initial, 150 if initial in UNASPIRATED else 330)
     shortest_ms = 30 if initial not in UNASPIRATED else 0 if initial in "bdg" else 15
-    vot = marks.voicing - marks.burst
-    return shortest_ms * MS <= vot <= longest_ms * MS
+    return shortest_ms <= marks.vot_ms <= longest_ms
 
 
 def _db(samples: Floats, width: int) -> Floats:
@@ -38,41 +43,86 @@ def _db(samples: Floats, width: int) -> Floats:
 def _inside_vowel(samples: Floats, f0_hz: Floats, start: int, end: int) -> int | None:
     """A sample surely within the voicing that begins between `start` and `end`."""
     first = start // FRAME
-    low = _db(band_pass(samples[first * FRAME : end], 80, 1000), FRAME)[FRAME // 2 :: FRAME]
-    if len(low) == 0:
+    piece = samples[first * FRAME : end]
+    pitch = f0_hz[first:][: len(piece) // FRAME]
+    if not (clear := np.isfinite(pitch)).any():
         return None
-    voiced = np.isfinite(f0_hz[first:][: len(low)]) & (low > low.max() - 14)
-    return next(((first + a + 2) * FRAME for a, b in runs(voiced) if b - a >= 3), None)
+
+    def level(low_hz: float, high_hz: float) -> Floats:
+        return _db(band_pass(piece, low_hz, high_hz), FRAME)[FRAME // 2 :: FRAME][: len(pitch)]
+
+    # A pop on the microphone can be louder than the voice, and have a pitch; but it lies below the voice's.
+    formants = level(300, 1500)
+    usual_hz = np.median(pitch[clear & (formants > formants[clear].max() - 12)])
+    low = level(0.7 * usual_hz, 1000)
+    for a, b in runs(clear & (pitch > 0.6 * usual_hz) & (low > low[clear].max() - 16)):
+        hz = np.median(pitch[a:b][:5])
+        for c, d in runs((level(0.75 * hz, 1000) > level(30, 0.55 * hz) + OVER_POP_DB)[a:b]):
+            if d - c >= 3:
+                return (first + a + c + 2) * FRAME
+    return None
 
 
 def _voicing_onset(samples: Floats, f0_hz: float, inside: int) -> int:
-    """In a breathy onset the fundamental begins alone, and people mark the voice once its harmonics join."""
-    period = int(RATE / f0_hz)
-    fundamental = _first_cycle(
-        band_pass(samples, 0.7 * f0_hz, max(2.5 * f0_hz, 1200), order=3), period, inside
+    """The middle one of three cues. A slow swell misleads the first, a pop the second, and a formant the last."""
+    below = _db(band_pass(samples, 0.2 * f0_hz, 0.5 * f0_hz, order=3), int(RATE / f0_hz)) + OVER_POP_DB
+    cues = (
+        _harmonics_onset(samples, f0_hz, inside),
+        _fundamental_onset(samples, f0_hz, inside, below),
+        _first_like_the_next(samples, f0_hz, inside, below),
     )
-    harmonics = _first_cycle(band_pass(samples, 1.6 * f0_hz, 3000, order=3), period, inside)
-    return (
-        min(max(harmonics, fundamental), fundamental + 12 * MS) - 2 * MS
-    )  # A cycle starts before its swing.
+    return sorted(cues)[1]
 
 
-def _first_cycle(low: Floats, period: int, inside: int) -> int:
-    """Walk back from inside the vowel until this band fades, then find the first swing that repeats."""
-    level = _db(low, period)
+def _fundamental_onset(samples: Floats, f0_hz: float, inside: int, least_db: Floats) -> int:
+    """Where the fundamental reaches half its height. People mark it only once it shows through the aspiration."""
+    period, vowel = int(RATE / f0_hz), slice(max(0, inside - 10 * MS), inside + 30 * MS)
+    level = _db(band_pass(samples, 0.7 * f0_hz, 1.6 * f0_hz, order=2), period)
+    over_hiss = level - _db(band_pass(samples, 1500), 2 * period)
+    faint = level < np.maximum(np.median(level[vowel]) - 6, least_db)
+    hidden = over_hiss < min(-3, np.median(over_hiss[vowel]) - 4)
+    return int(np.flatnonzero((faint | hidden)[:inside]).max(initial=0))
+
+
+def _first_like_the_next(samples: Floats, f0_hz: float, inside: int, least_db: Floats) -> int:
+    """Step back from inside the vowel, one cycle at a time, for as long as each resembles the one after it."""
+    period, at = int(RATE / f0_hz), inside
+    voice = band_pass(samples, 0.7 * f0_hz, max(2.5 * f0_hz, 1500), order=3)
+    level = _db(voice, period)
     vowel_db = level[inside : inside + 55 * MS].max()
-    quiet = np.flatnonzero(level[:inside] < vowel_db - 13)
-    faded = int(quiet[-1]) if len(quiet) else 0
-    # Breath on the microphone is as loud as the voice here, but does not repeat from cycle to cycle.
+    while 1.4 * period < at < len(voice) - period:
+        earliest = at - int(1.25 * period)
+        likeness = _likeness(voice[at : at + period], voice[earliest : at + period - int(0.78 * period)])
+        before = earliest + int(likeness.argmax())
+        middle = before + period // 2
+        faintest_db = max(vowel_db - 16, level[at + period // 2] - 6, least_db[middle])
+        if likeness.max() < 0.65 or level[middle] < faintest_db:
+            break
+        period, at = (period + at - before) // 2, before
+    early = max(0, at - period * 3 // 4)
+    swing = np.abs(voice[early : at + period])
+    return early + int(np.argmax(swing > 0.5 * swing[at - early :].max())) - MS
+
+
+def _likeness(cycle: Floats, stretch: Floats) -> Floats:
+    """The normalised correlation of a cycle with each place in a stretch."""
+    energy = np.convolve(stretch**2, np.ones(len(cycle)), "valid")
+    return np.correlate(stretch, cycle) / np.sqrt(energy * (cycle @ cycle) + 1e-20)
+
+
+def _harmonics_onset(samples: Floats, f0_hz: float, inside: int) -> int:
+    """Walk back from inside the vowel until the harmonics fade, then find the first swing that repeats."""
+    period, harmonics = int(RATE / f0_hz), band_pass(samples, 1.6 * f0_hz, 3000, order=3)
+    level = _db(harmonics, period)
+    faded = int(np.flatnonzero(level[:inside] < level[inside : inside + 55 * MS].max() - 13).max(initial=0))
+    # Aspiration is as loud as the voice here, but does not repeat from cycle to cycle.
     while faded + 2 * period < inside:
-        cycle = low[faded : faded + period]
-        ahead = low[faded + period * 3 // 4 : faded + period * 9 // 4]
-        energy = np.convolve(ahead**2, np.ones(period), "valid")
-        if (np.correlate(ahead, cycle) / np.sqrt(energy * (cycle @ cycle) + 1e-20)).max() > 0.7:
+        ahead = harmonics[faded + period * 3 // 4 : faded + period * 9 // 4]
+        if _likeness(harmonics[faded : faded + period], ahead).max() > 0.7:
             break
         faded += MS
-    swing = np.abs(low[faded : faded + period])
-    return faded + int(np.argmax(swing > 0.4 * swing.max()))
+    swing = np.abs(harmonics[faded : faded + period])
+    return faded + int(np.argmax(swing > 0.4 * swing.max())) - 2 * MS  # A cycle starts before its swing.
 
 
 def mark_release(
@@ -133,4 +183,4 @@ def mark_word(samples: Floats, f0_hz: Floats) -> Marks | None:
     inside = _inside_vowel(samples, f0_hz, 0, len(samples))
     if inside is None:
         return None
-    return mark_release(samples, f0_hz, max(0, inside - 400 * MS), max(0, inside - 25 * MS), len(samples))
+    return mark_release(samples, f0_hz, max(0, inside - 550 * MS), max(0, inside - 25 * MS), len(samples))

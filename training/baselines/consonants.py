@@ -92,7 +92,7 @@ def _summary(truth: Sequence[Heard], heard: Sequence[Heard]) -> dict[str, str]:
 
 
 def _vot_ms(label: Label) -> float | None:
-    return 1000 * (label.marks.voicing - label.marks.burst) / RATE if label.marks else None
+    return label.marks.vot_ms if label.marks else None
 
 
 def _signal(samples: Floats, label: Label) -> Floats:
