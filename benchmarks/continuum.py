@@ -55,7 +55,7 @@ def main() -> None:
     for initial in "ptk":
         made = (
             continuum(as_take(c.load()), c.row["pinyin"])
-            for c in sample("syllables", limit(__doc__, 60), initial)
+            for c in sample("syllables", limit(__doc__, 200), initial)
         )
         found = [each for each in made if each]
         flips = [each.flips_ms for each in found]

@@ -5,16 +5,17 @@ from dataclasses import fields
 from pathlib import Path
 
 from training.checksums import write_checksums
-from training.export import export
+from training.export import export, export_onsets
 from training.hmm import align_corpus
 from training.network import Recipe, train_network
 from training.norms import write_norms
+from training.onsets import train_onsets
 from training.proficiency_norms import measure_proficiency_norms
 from training.tone_gmms import fit_tone_gmms
 from training.utterances import load_utterances
 from tutor.errors import TutorError
 from tutor.resources import MODELS
-from tutor.scoring import network
+from tutor.scoring import network, onsets
 
 
 def main() -> None:
@@ -33,6 +34,7 @@ def main() -> None:
     trained = train_network(corpus, work, Recipe(**options))
     fit_tone_gmms(corpus, work, MODELS)
     export(trained, MODELS / network.FILE)
+    export_onsets(train_onsets(corpus, work, options["seed"]), MODELS / onsets.FILE)
     write_norms(load_utterances(corpus, work, "train"), MODELS)
     write_checksums()
     measure_proficiency_norms(corpus, MODELS)  # It runs the other models.

@@ -74,7 +74,7 @@ class Examples:
 
     def __init__(self, utterances: list[Utterance], surroundings: Surroundings, seed: int) -> None:
         self.surroundings, self.seed = surroundings, seed
-        self.pools = {kind: _pool(utterances, kind) for kind in DRILLS.mix if kind != "non-speech"}
+        self.pools = {kind: pool(utterances, kind) for kind in DRILLS.mix if kind != "non-speech"}
         self.sibilants = defaultdict(list)
         for utterance in utterances:
             for label in utterance.labels:
@@ -113,14 +113,14 @@ class Examples:
     def _edited(self, kind: str, frames: int, rng: Generator) -> Utterance:
         utterance, index = self._pick(kind, rng)
         utterance = replace(utterance, samples=utterance.samples.astype(np.float32))
-        shift, speed = _other_voice(utterance.mid_f0_hz, rng)
+        shift, speed = other_voice(utterance.mid_f0_hz, rng)
         if kind == "sentences":
             frames = round(frames * speed)
             start = utterance.labels[index].middle // FRAME - int(rng.integers(20, frames - 30))
             start = max(0, min(start, len(utterance.f0_hz) - frames))
-            utterance = _cut(utterance, start, start + frames)
+            utterance = cut(utterance, start, start + frames)
         elif " of " in kind:
-            utterance = _alone(utterance, index, 2 if kind.startswith("word") else 1, rng)
+            utterance = alone(utterance, index, 2 if kind.startswith("word") else 1, rng)
         if kind not in ("vot", "foreign"):
             utterance = self._other_pitch(utterance, kind, shift, speed, rng)
             if kind != "sentences" and utterance.labels[-1].tones == (3,) and rng.random() < 0.25:
@@ -129,7 +129,7 @@ class Examples:
                 utterance = tone_edits.with_other_loudness(utterance, rng)
             utterance = self._other_sibilants(utterance, speed, rng)
         # The voice is changed first, so that an edited VOT is judged by the length that is finally heard.
-        return _other_consonants(_played(utterance, speed), kind, rng)
+        return other_consonants(played(utterance, speed), kind, rng)
 
     def _other_pitch(
         self, utterance: Utterance, kind: str, shift: float, speed: float, rng: Generator
@@ -179,7 +179,7 @@ def _sibilant_key(utterance: Utterance, label: Label) -> tuple[str, tuple[str, s
     return consonant_edits.friction(label) and (utterance.speaker, _PLACES[label.initial], rounded)
 
 
-def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance, int]], Floats]:
+def pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance, int]], Floats]:
     """The syllables that one kind of example is built around, and their cumulative chances."""
     folder = kind.split()[-1] + "s" if " of " in kind else kind
     places = [(u, i) for u in utterances if u.folder == folder for i in range(len(u.labels))]
@@ -191,18 +191,16 @@ def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance,
         label = utterance.labels[index]
         chance = (sounds[label.initial, label.final] + 10) ** -0.6 * (voices[utterance.speaker] + 50) ** -0.4
         if kind == "word of a sentence":  # The end of a phrase is nearest to a word on its own.
-            return (
-                chance * (1 + 12 * _after_pause(utterance, index + 2)) * (index + 1 < len(utterance.labels))
-            )
+            return chance * (1 + 12 * after_pause(utterance, index + 2)) * (index + 1 < len(utterance.labels))
         if kind == "syllable of a sentence":
-            return chance * (0.15 + _has_own_onset(utterance, index) + 2 * _after_pause(utterance, index))
+            return chance * (0.15 + _has_own_onset(utterance, index) + 2 * after_pause(utterance, index))
         return chance
 
     weights = np.array([weight(*place) for place in places])
     return places, np.cumsum(weights) / weights.sum()
 
 
-def _after_pause(utterance: Utterance, index: int) -> bool:
+def after_pause(utterance: Utterance, index: int) -> bool:
     labels = utterance.labels
     return not 0 < index < len(labels) or labels[index].start - labels[index - 1].end > 100 * MS
 
@@ -210,7 +208,7 @@ def _after_pause(utterance: Utterance, index: int) -> bool:
 def _has_own_onset(utterance: Utterance, index: int) -> bool:
     """A vowel, or a stop that lost its closure, runs on from the sound before and cannot be cut from it."""
     label = utterance.labels[index]
-    return bool(label.marks or label.initial in CONTINUANTS or _after_pause(utterance, index))
+    return bool(label.marks or label.initial in CONTINUANTS or after_pause(utterance, index))
 
 
 def unedited(utterance: Utterance, stream: Stream) -> Example:
@@ -234,7 +232,7 @@ def _example(utterance: Utterance, samples: Floats) -> Example:
     }
 
 
-def _cut(utterance: Utterance, first: int, last: int) -> Utterance:
+def cut(utterance: Utterance, first: int, last: int) -> Utterance:
     """These frames, with the labels that touch them."""
     start, end = first * FRAME, last * FRAME
     labels = tuple(label for label in utterance.labels if label.end > start and label.start < end)
@@ -246,7 +244,7 @@ def _cut(utterance: Utterance, first: int, last: int) -> Utterance:
     return part.changed(utterance.samples[start:end], lambda at: at - start)
 
 
-def _alone(utterance: Utterance, index: int, count: int, rng: Generator) -> Utterance:
+def alone(utterance: Utterance, index: int, count: int, rng: Generator) -> Utterance:
     """One or two syllables of running speech, faded in and out as if said on their own."""
     labels = list(utterance.labels[index : index + count])
     first = labels[0]
@@ -268,7 +266,7 @@ def _alone(utterance: Utterance, index: int, count: int, rng: Generator) -> Utte
         max(opened + 1, end - rng.uniform(15, 60) * MS),
         end + 10 * MS,
     ]
-    part = _cut(replace(utterance, labels=tuple(labels)), max(0, start // FRAME - 5), end // FRAME + 3)
+    part = cut(replace(utterance, labels=tuple(labels)), max(0, start // FRAME - 5), end // FRAME + 3)
     time = np.arange(len(part.samples)) + max(0, start // FRAME - 5) * FRAME
     return replace(part, samples=(part.samples * np.interp(time, knots, [0, 1, 1, 0])).astype(np.float32))
 
@@ -282,7 +280,7 @@ def _with_drawn_tone(utterance: Utterance, shift: float, speed: float, rng: Gene
     return tone_edits.with_tone(utterance, tone, length_s, shift, rng)
 
 
-def _other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Utterance:
+def other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Utterance:
     def editable(label: Label) -> bool:
         whole = label.start >= 0 and label.middle + 40 * MS < len(utterance.samples)
         return bool(whole and label.initial and label.marks and label.marks.voicing > label.marks.burst)
@@ -306,7 +304,7 @@ def _other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Uttera
     return consonant_edits.with_other_balance(utterance, rng) if rng.random() < 0.5 else utterance
 
 
-def _other_voice(mid_f0_hz: float, rng: Generator) -> tuple[float, float]:
+def other_voice(mid_f0_hz: float, rng: Generator) -> tuple[float, float]:
     """Semitones to move the pitch by, and then a speed to play it at, which also scales the vocal tract.
 
     Nine in ten of the readers are men, so many are made into women and children.
@@ -327,7 +325,7 @@ def _other_voice(mid_f0_hz: float, rng: Generator) -> tuple[float, float]:
     return float(np.nan_to_num(12 * np.log2(f0_hz / speed / mid_f0_hz))), speed
 
 
-def _played(utterance: Utterance, speed: float) -> Utterance:
+def played(utterance: Utterance, speed: float) -> Utterance:
     samples = soxr.resample(utterance.samples.astype(np.float32), speed, 1)
     return replace(utterance.changed(samples, lambda at: at / speed), mid_f0_hz=utterance.mid_f0_hz * speed)
 

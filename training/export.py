@@ -1,4 +1,4 @@
-"""A trained network as the ONNX file that the app runs."""
+"""Trained networks as the ONNX files that the app runs."""
 
 import io
 from pathlib import Path
@@ -8,24 +8,26 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
 
 from training.model import Network
+from training.onsets.examples import LENGTH
+from training.onsets.model import Onsets
 
 INPUTS, OUTPUTS = ("levels_db", "mel_db", "pitch", "speaker"), ("frames", "steps")
 
 
-def export(network: Network, path: Path) -> None:
-    """The large products of matrices are stored and run in integers: a quarter of the size, in a third of the time."""
-    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 80), torch.zeros(1, 40, 2), torch.zeros(1, 2)
-    axes = {name: {1: f"{name}_time"} for name in (*INPUTS[:3], *OUTPUTS)}
+def _traced(network: nn.Module, example: dict[str, Tensor], outputs: tuple[str, ...]) -> onnx.ModelProto:
+    """Every input and output may be of any length in time, save the speaker's."""
+    axes = {name: {1: f"{name}_time"} for name in (*example, *outputs) if name != "speaker"}
     buffer = io.BytesIO()
     # The newer exporter freezes the time axis of a recurrent network.
     torch.onnx.export(
         network.eval(),
-        example,
+        tuple(example.values()),
         buffer,
-        input_names=INPUTS,
-        output_names=OUTPUTS,
+        input_names=list(example),
+        output_names=list(outputs),
         dynamic_axes=axes,
         opset_version=17,
         dynamo=False,
@@ -33,6 +35,17 @@ def export(network: Network, path: Path) -> None:
     model = onnx.load_from_string(buffer.getvalue())
     for node in model.graph.node:
         node.doc_string = ""  # These hold the paths of the machine that trained it.
+    return model
+
+
+def export_onsets(network: Onsets, path: Path) -> None:
+    onnx.save(_with_halved_weights(_traced(network, {"samples": torch.zeros(1, LENGTH)}, ("steps",))), path)
+
+
+def export(network: Network, path: Path) -> None:
+    """The large products of matrices are stored and run in integers: a quarter of the size, in a third of the time."""
+    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 80), torch.zeros(1, 40, 2), torch.zeros(1, 2)
+    model = _traced(network, dict(zip(INPUTS, example, strict=True)), OUTPUTS)
     large = [
         node.name
         for node in model.graph.node

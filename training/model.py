@@ -19,11 +19,11 @@ def _rectified(convolution: nn.Conv2d) -> nn.Module:
     return nn.Sequential(convolution, nn.ReLU())
 
 
-def _plane_layer(inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), frames: int = 3) -> nn.Module:
+def plane_layer(inputs: int, outputs: int, stride: tuple[int, int] = (1, 1), frames: int = 3) -> nn.Module:
     return _rectified(nn.Conv2d(inputs, outputs, (frames, 3), stride, (1, 1)))
 
 
-def _line_layer(inputs: int, outputs: int, kernel: int, dilation: int = 1) -> nn.Module:
+def line_layer(inputs: int, outputs: int, kernel: int, dilation: int = 1) -> nn.Module:
     """A convolution over time alone. It is two-dimensional because those run faster everywhere."""
     return _rectified(
         nn.Conv2d(inputs, outputs, (1, kernel), 1, (0, dilation * (kernel // 2)), (1, dilation))
@@ -84,17 +84,17 @@ class Network(nn.Module):
         boxes = torch.stack([(apart <= box // 2).float() for box in BOXES])
         self.register_buffer("boxes", boxes / boxes.sum(1, keepdim=True), persistent=False)
         self.planes = nn.Sequential(
-            _plane_layer(STEPS_PER_FRAME + 3 + 8, 32, (1, 2)),
-            _plane_layer(32, 48, (2, 2), frames=4),
-            _plane_layer(48, 64, (1, 2)),
-            Residual(_plane_layer(64, 64)),
+            plane_layer(STEPS_PER_FRAME + 3 + 8, 32, (1, 2)),
+            plane_layer(32, 48, (2, 2), frames=4),
+            plane_layer(48, 64, (1, 2)),
+            Residual(plane_layer(64, 64)),
         )
         self.register_buffer("places", torch.linspace(0, torch.pi, CHANNELS), persistent=False)
         self.from_planes = nn.Sequential(
             nn.Dropout(0.1), nn.Linear(64 * CHANNELS // 8, WIDTH), nn.LayerNorm(WIDTH), Skip(0.2)
         )
         self.melody = nn.Sequential(
-            _line_layer(9, 64, 5), _line_layer(64, 64, 5, 2), nn.Conv2d(64, WIDTH, (1, 4), (1, 2), (0, 1))
+            line_layer(9, 64, 5), line_layer(64, 64, 5, 2), nn.Conv2d(64, WIDTH, (1, 4), (1, 2), (0, 1))
         )
         self.from_pitch = nn.Sequential(nn.LayerNorm(WIDTH), Skip(0.05))
         self.into_encoder = nn.Linear(WIDTH, encoder.WIDTH)
@@ -112,8 +112,8 @@ class Network(nn.Module):
         self.heads = nn.Linear(WIDTH, 2 * sum(HEADS.values()))
         self.context = nn.Linear(WIDTH, 2 * STEPS_PER_FRAME * 16)
         self.fine = nn.Sequential(
-            _line_layer(CHANNELS + 16, FINE_WIDTH, 3),
-            *(Residual(_line_layer(FINE_WIDTH, FINE_WIDTH, 3, dilation)) for dilation in (1, 2, 4, 8)),
+            line_layer(CHANNELS + 16, FINE_WIDTH, 3),
+            *(Residual(line_layer(FINE_WIDTH, FINE_WIDTH, 3, dilation)) for dilation in (1, 2, 4, 8)),
             nn.Conv2d(FINE_WIDTH, 5, 1),
         )
         nn.init.zeros_(self.fine[-1].weight)

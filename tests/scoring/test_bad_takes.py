@@ -7,7 +7,7 @@ from benchmarks.nonspeech import whispered
 from benchmarks.voices import in_voice
 from tutor import TutorError, analyze, resources
 from tutor.acoustics.resynthesis import hum
-from tutor.scoring import network, norms, tone_gmms
+from tutor.scoring import network, norms, onsets, tone_gmms
 from tutor.scoring.analysis import warm_up
 
 RATE = 16000
@@ -105,7 +105,7 @@ def test_samples_that_cannot_be_read_are_refused_with_the_cause(samples, rate, c
         analyze(samples, rate, "pa4")
 
 
-@pytest.mark.parametrize("name", [network.FILE, norms.FILE, tone_gmms.FILE, resources.CHECKSUMS])
+@pytest.mark.parametrize("name", [network.FILE, onsets.FILE, norms.FILE, tone_gmms.FILE, resources.CHECKSUMS])
 @pytest.mark.parametrize("fault", ["missing", "damaged"])
 def test_a_missing_or_damaged_model_is_named(tmp_path, monkeypatch, name, fault):
     models = shutil.copytree(resources.MODELS, tmp_path / "models")

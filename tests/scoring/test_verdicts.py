@@ -6,10 +6,13 @@ import soundfile
 import soxr
 
 from benchmarks.continuum import continuum
-from benchmarks.dev import as_take
+from benchmarks.dev import as_take, sample
 from benchmarks.voices import with_contour
+from benchmarks.vot import NOT_CLEAN, spoiled
+from training.surroundings import Surroundings
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
+from tutor.mandarin.syllables import TWINS
 from tutor.scoring.correction import correct
 from tutor.scoring.settings import Speaker
 from tutor.scoring.vot import first_vot
@@ -88,7 +91,7 @@ def test_aspiration_that_is_short_or_overdone_passes_with_advice(said):
 
 
 @pytest.mark.parametrize(
-    "clip", ["weigao/pao3", "weigao/tou2", "weigao/kai1", "ndla/pa4", "ndla/ta1", "ndla/ke4"]
+    "clip", ["weigao/pao3", "weigao/pa4", "weigao/tou2", "weigao/kai1", "ndla/pa4", "ndla/ta1", "ndla/ke4"]
 )
 def test_shortening_a_stop_lowers_its_score_steadily_and_flips_the_verdict_once(said, clip):
     steps = continuum(said(f"syllables/{clip}"), clip.split("/")[1])
@@ -173,3 +176,22 @@ def test_me_corrected_cuts_prevoicing_and_leaves_a_right_take_alone(said):
     assert analyze(correct(czech, RATE, failed), RATE, "dei4").syllables[0].initial.ok
     take = said("syllables/ndla/pa4")
     np.testing.assert_array_equal(correct(take, RATE, analyze(take, RATE, "pa4")), take)
+
+
+def test_noise_echo_and_a_click_seldom_move_the_vot(shared):
+    surroundings, rng, held = Surroundings.load(shared / "corpus", "dev"), np.random.default_rng(0), []
+    for clip in sample("syllables", 200, TWINS):
+        take = as_take(clip.load())
+        if clip.row["speaker"] != NOT_CLEAN and (clean := first_vot(take, RATE)).burst_s:
+            sound = spoiled(take, round(clean.burst_s * RATE), surroundings, rng)["all three"]
+            held.append(first_vot(sound, RATE).vot_ms == pytest.approx(clean.vot_ms, abs=10))
+    assert np.mean(held) > 0.83
+
+
+def test_a_hiss_of_any_length_is_searched_only_near_its_vowel(said):
+    take = said("syllables/ndla/si1")
+    result = analyze(take, RATE, "si1").syllables[0]
+    start, end = round(result.start_s * RATE) + 800, round(result.final.start_s * RATE) - 800
+    held = np.concatenate([take[:start], np.tile(take[start:end], 30 * RATE // (end - start)), take[end:]])
+    assert (first_vot(held, RATE).vot_ms or 0) < 1000
+    assert not analyze(held, RATE, "ta1").ok

@@ -8,14 +8,10 @@ torch = pytest.importorskip("torch")
 from safetensors.torch import load_file, save_file  # noqa: E402
 
 from training import network as training  # noqa: E402
-from training.corpus import clips  # noqa: E402
 from training.encoder import LAYERS, Encoder  # noqa: E402
 from training.export import INPUTS, export  # noqa: E402
 from training.model import Network  # noqa: E402
-from training.utterances import Label, Utterance  # noqa: E402
-from training.vot_marks import mark_word  # noqa: E402
-from tutor.acoustics.pitch import track_pitch  # noqa: E402
-from tutor.scoring.network import CONTEXT_FRAMES, WINDOW_FRAMES, session  # noqa: E402
+from tutor.scoring.network import CONTEXT_FRAMES, FILE, WINDOW_FRAMES, session  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +76,7 @@ def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
     network = Network()
     torch.nn.init.normal_(network.fine[-1].weight, std=0.1)
     export(network, tmp_path / "network.onnx")
-    exported = type(session())(tmp_path / "network.onnx")
+    exported = type(session(FILE))(tmp_path / "network.onnx")
     for frames in (8, 40, 102, WINDOW_FRAMES + 2 * CONTEXT_FRAMES + 2):
         inputs = (
             torch.randn(1, 5 * frames, 64) * 10 - 30,
@@ -96,25 +92,8 @@ def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
 
 
 @pytest.fixture
-def few_clips(shared, monkeypatch):
-    """Four real syllables, labelled by rule, stand in for every folder of the corpus."""
-    found = []
-    for clip in clips(shared / "corpus", "train", "syllables"):
-        if clip.row["path"] in [f"ndla/{name}.opus" for name in ("pa1", "ba2", "ta4", "da1")]:
-            samples, pinyin = np.pad(clip.load(), 1600), clip.row["pinyin"]
-            f0_hz = track_pitch(samples).clear_f0_hz()
-            marks = mark_word(samples + np.random.default_rng(0).normal(0, 1e-4, len(samples)), f0_hz)
-            end = int(np.flatnonzero(np.abs(samples) > 0.05 * samples.max())[-1])
-            first = Label(marks.burst - 320, marks.voicing, end, pinyin[0], "a", (int(pinyin[-1]),), marks)
-            labels = first, first.moved((len(f0_hz) * 160).__add__)
-            twice = np.tile(np.pad(samples, (0, len(f0_hz) * 160 - len(samples))), 2)
-            found += [
-                Utterance(f, "ndla", samples, f0_hz, labels[:1], 160) for f in ("syllables", "vot", "foreign")
-            ]
-            found += [
-                Utterance(f, "ndla", twice, np.tile(f0_hz, 2), labels, 160) for f in ("words", "sentences")
-            ]
-    monkeypatch.setattr(training, "load_utterances", lambda *_: found)
+def few_clips(shared, few_utterances, monkeypatch):
+    monkeypatch.setattr(training, "load_utterances", lambda *_: few_utterances)
     return shared / "corpus"
 
 

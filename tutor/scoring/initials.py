@@ -31,7 +31,10 @@ VOT_SHARE, MS_PER_ODDS, MAX_VOT_ODDS = 0.85, 6.0, 5.0
 HASTE, HASTY_MS_PER_ODDS = 0.55, 2.5
 """In a sentence natives' VOT shrinks, and only one under this share of the crossover overrules the network, which
 may have guessed the puff from the word."""
-PRECISE = 0.8
+PRECISE, PRECISE_IN_DRILL = 0.8, 0.3
+"""A VOT is trusted fully from this precision. Less is asked at the start of a drill, where the onset network
+has checked it."""
+DISTRUST_IN_NOISE = 0.5
 SETTLED_PLACE = 3.0
 """Once a stop's place passes, its score soon follows the aspiration alone, which is what is being practised."""
 TOO_LONG = 1.5
@@ -103,7 +106,8 @@ def judge_initial(
 def _with_length(breath: float, stop: str, release: Release, situation: Situation) -> float:
     """The log odds of aspiration, from the network's and the measured VOT."""
     crossover_ms = CROSSOVER_MS[stop if stop in ASPIRATED else TWINS[stop]]
-    trust = min(release.precision / PRECISE, 1) * (1 - situation.masked)
+    precise = PRECISE_IN_DRILL if situation.after_pause and not situation.running else PRECISE
+    trust = min(release.precision / precise, 1) * (1 - DISTRUST_IN_NOISE * situation.masked)
     if situation.running:
         most = (release.vot_ms - HASTE * crossover_ms) / HASTY_MS_PER_ODDS - ASPIRATION.doubt_running
         return breath + trust * min(max(most, -MAX_VOT_ODDS) - breath, 0)

@@ -62,7 +62,8 @@ class Judge:
     ) -> SyllableResult:
         hearing, time_s, syllable = self.hearing, self.take.time_s, self.prompt.syllables[index]
         situation = Situation(len(self.prompt.syllables), previous is None, self.speaker, self.noise_db)
-        heard, release = sounds(hearing, segment), find_release(hearing, segment, since)
+        heard = sounds(hearing, segment)
+        release = find_release(self.take, hearing, segment, since, situation.after_pause)
         opening = judge_initial(syllable.initial, heard.initial, release, situation)
         rhyme = judge_final(syllable, heard.final, opening.heard, situation)
         melody = judge_tone(syllable, heard.tone, gmms, 12 * np.log2(line_hz), situation)

@@ -49,7 +49,7 @@ def listen(
     samples: Floats, pitch: Pitch, mid_f0_hz: float | None, progress: Callable[[float], object] | None = None
 ) -> Hearing:
     """Run the network over a take's samples."""
-    network, frames = session(), len(samples) // FRAME
+    network, frames = session(FILE), len(samples) // FRAME
     melody = pitch_features(pitch)
     speaker = np.array([[semitones(mid_f0_hz), 1] if mid_f0_hz else [0, 0]], np.float32)
     logits = np.empty((frames, sum(HEADS.values())), np.float32)
@@ -79,7 +79,7 @@ def listen(
 
 
 @cache
-def session() -> Any:
+def session(file: str) -> Any:
     # Its telemetry is on by default, and this is read when it is first imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -90,5 +90,5 @@ def session() -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False  # It would keep a plan for every length of take.
     options.log_severity_level = 4
-    with reading_model(FILE) as contents:
+    with reading_model(file) as contents:
         return onnxruntime.InferenceSession(contents, options, providers=["CPUExecutionProvider"])

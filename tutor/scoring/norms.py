@@ -10,7 +10,7 @@ from tutor.acoustics.sound import Floats
 from tutor.resources import reading_model
 
 FILE = "norms.json"
-CROSSOVER_MS = {"p": 38, "t": 40, "k": 52}
+CROSSOVER_MS = {"p": 41, "t": 41, "k": 52}
 """Where a stop tips from unaspirated to aspirated: between Slavic and Romance VOTs and short native ones."""
 
 

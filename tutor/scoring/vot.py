@@ -1,4 +1,4 @@
-"""Voice onset time, from the network's 2 ms outputs."""
+"""Voice onset time, from the networks' 2 ms outputs."""
 
 from dataclasses import dataclass
 
@@ -10,15 +10,28 @@ from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import INITIALS, TWINS
 from tutor.scoring.features import BURST, IN_PREVOICING, IN_RELEASE, PREVOICING, VOICING
-from tutor.scoring.logs import log_sum, probability
+from tutor.scoring.logs import normalised, probability
 from tutor.scoring.network import Hearing, listen
+from tutor.scoring.onsets import onset_events
 from tutor.scoring.segments import Segment, free_segments, sounds
 from tutor.scoring.take import Take
+from tutor.scoring.tone_gmms import MAX_GAP_FRAMES
 
-STRETCH_WEIGHT = 0.1
+ONSET_SHARE = 0.6
+"""The onset network's say, against the main network's."""
+STRETCH_WEIGHT = 0.03
 """Of each step between the two instants, against the instants themselves."""
+LATER_VOICE, PUFF_STEPS = 0.2, 25
+"""Log odds for each step that voicing comes later, past a puff of this length. After one the vowel starts breathily,
+and people mark the later place."""
+NEAR_STEPS, SOFT_STEPS = 5.5, 0.7
+"""Two lengths this close are the same answer."""
+PRESENCE_STEPS, WHOLE_BUMP = 3, 2.6
+"""An instant's chances, summed over this many steps on each side, come to this when it is certain."""
 FRAMES_BEFORE, FRAMES_AFTER = 12, 6
 """How far outside the aligned initial its instants may lie."""
+LONGEST_FRAMES = 80
+"""Before the vowel. No puff or murmur is longer, and the search takes the square of its length."""
 MIN_PREVOICING_STEPS = 10
 """A shorter murmur is heard as no voicing at all, and natives have it too."""
 MURMUR_LEAN = 1.5
@@ -27,6 +40,8 @@ AUDIBLE_MS, MS_PER_ODDS, AUDIBLE_DB, DB_PER_ODDS = 55, 7, -17, 2.5
 """A murmur of this length is heard at this level against the voice, and a longer one when fainter. What is both
 short and faint is left over from the word before."""
 SURE_ENOUGH = 0.2
+STOP_ENOUGH = 0.4
+"""With no prompt: the chance that a release is seen, plus the chance that a stop or an affricate is heard."""
 
 _TIMED = [INITIALS.index(initial) for initial in TWINS]
 
@@ -64,41 +79,41 @@ def first_vot(samples: ArrayLike, rate: float) -> Vot:
         return Vot()
     hearing, since = listen(take.samples, track_pitch(take.samples), None), 0
     for segment in free_segments(hearing):
-        release = find_release(hearing, segment, since)
+        after_pause = not since or segment.start - since > MAX_GAP_FRAMES
+        release = find_release(take, hearing, segment, since, after_pause)
         # Noise may hide the burst of what is clearly a stop, and the likeliest place for it is then given.
-        if release.certainty > SURE_ENOUGH or log_sum(sounds(hearing, segment).initial[_TIMED]) > np.log(0.5):
+        if release.certainty + np.exp(sounds(hearing, segment).initial[_TIMED]).sum() > STOP_ENOUGH:
             return Vot(take.time_s(release.burst), take.time_s(release.voicing), release.vot_ms)
         since = segment.end
     return Vot()
 
 
-def find_release(hearing: Hearing, segment: Segment, since: int) -> Release:
-    """The likeliest burst and voicing onset of a syllable's initial, after the frame `since`."""
-    first = max(segment.start - FRAMES_BEFORE, min(since, segment.start), 0) * STEPS_PER_FRAME
-    events = hearing.events[first : min(segment.middle + FRAMES_AFTER, segment.end) * STEPS_PER_FRAME]
+def find_release(take: Take, hearing: Hearing, segment: Segment, since: int, after_pause: bool) -> Release:
+    """The burst and voicing onset of a syllable's initial, after the frame `since`."""
+    start = max(segment.start - FRAMES_BEFORE, min(since, segment.start), segment.middle - LONGEST_FRAMES, 0)
+    end = min(segment.middle + FRAMES_AFTER, segment.end)
+    first, events = start * STEPS_PER_FRAME, hearing.events[start * STEPS_PER_FRAME : end * STEPS_PER_FRAME]
+    if after_pause:
+        events = events + ONSET_SHARE * (onset_events(take.samples, start, end) - events)
+    return _release(events, hearing, first)
+
+
+def _release(events: Floats, hearing: Hearing, first: int) -> Release:
     chances = probability(events)
-    burst, voicing = _best_pair(events[:, BURST], events[:, IN_RELEASE], events[:, VOICING], 1)
     odds = -10.0
     if chances[:, IN_PREVOICING].max() > 0.02 and len(events) > MIN_PREVOICING_STEPS:
         murmur = np.convolve(events[:, IN_PREVOICING], np.ones(MIN_PREVOICING_STEPS), "valid")
         odds = float(murmur.max()) / MIN_PREVOICING_STEPS + MURMUR_LEAN
     if odds > 0:
-        start, end = _best_pair(
-            events[:, PREVOICING], events[:, IN_PREVOICING], events[:, BURST], MIN_PREVOICING_STEPS
-        )
-        odds = min(odds, _audibility(hearing, first + start, first + end))
-        if odds > 0:
-            voicing, burst = start, end
-    (burst_at, burst_mass), (voicing_at, voicing_mass) = (
-        _centre(chances[:, BURST], burst),
-        _centre(chances[:, PREVOICING if odds > 0 else VOICING], voicing),
-    )
-    inside = chances[min(burst, voicing) : max(burst, voicing) + 1, IN_PREVOICING if odds > 0 else IN_RELEASE]
-    precision = min(burst_mass, voicing_mass, 1.0)
-    certainty = max(precision, float(inside.mean()))
+        voicing, burst = _span(events[:, [PREVOICING, IN_PREVOICING, BURST]], MIN_PREVOICING_STEPS)
+        odds = min(odds, _audibility(hearing, first + int(voicing), first + int(burst)))
     if odds <= 0:
-        voicing_at = max(voicing_at, burst_at)
-    return Release((first + burst_at) * STEP, (first + voicing_at) * STEP, certainty, precision, odds)
+        burst, voicing = _span(events[:, [BURST, IN_RELEASE, VOICING]], 1, LATER_VOICE)
+    opening, inside = (PREVOICING, IN_PREVOICING) if odds > 0 else (VOICING, IN_RELEASE)
+    precision = min(_presence(chances[:, BURST], burst), _presence(chances[:, opening], voicing), 1.0)
+    stretch = chances[int(min(burst, voicing)) : int(max(burst, voicing)) + 1, inside]
+    certainty = max(precision, float(stretch.mean()))
+    return Release((first + burst) * STEP, (first + voicing) * STEP, certainty, precision, odds)
 
 
 def _audibility(hearing: Hearing, start: int, end: int) -> float:
@@ -110,15 +125,33 @@ def _audibility(hearing: Hearing, start: int, end: int) -> float:
     return (length_ms - AUDIBLE_MS) / MS_PER_ODDS + (level_db - AUDIBLE_DB) / DB_PER_ODDS
 
 
-def _best_pair(opening: Floats, inside: Floats, closing: Floats, least: int) -> tuple[int, int]:
+def _span(events: Floats, least: int, later: float = 0) -> tuple[float, float]:
+    """Where a stretch of at least `least` steps opens and closes.
+
+    `events` has the log odds of opening, of lying inside, and of closing. Noise leaves several places possible for
+    a faint burst, so the length chosen is the one with most of their weight near it, and not that of the best pair.
+    """
+    opening, inside, closing = events.astype(np.float64).T
+    steps = np.arange(len(events), dtype=np.float64)
     totals = np.cumsum(STRETCH_WEIGHT * inside.clip(-4, 3))
-    opened = (opening - totals)[:-least]
-    last = int((np.maximum.accumulate(opened) + (closing + totals)[least:]).argmax())
-    return int(opened[: last + 1].argmax()), last + least
+    opens = np.exp(normalised(-np.logaddexp(0, -opening) - totals))
+    past_puff = (steps - opens.argmax() - PUFF_STEPS).clip(0)
+    closes = np.exp(normalised(-np.logaddexp(0, -closing) + totals + later * past_puff))
+
+    def ahead(weights: Floats) -> Floats:
+        """For each number of steps, the weights moved on by it, times the chances of closing there."""
+        return np.correlate(closes, weights, "full")[len(steps) - 1 :]
+
+    def near(distances: Floats) -> Floats:
+        return probability((NEAR_STEPS - np.abs(distances)) / SOFT_STEPS)
+
+    lengths = ahead(opens) * (steps >= least)
+    best = np.convolve(near(np.r_[-steps[:0:-1], steps]), lengths, "valid").argmax()
+    kept = near(steps - best) * (steps >= least)
+    start = float(np.average(steps, weights=opens * ahead(kept))) + 0.5
+    return start, start + float(np.average(steps, weights=lengths * kept))
 
 
-def _centre(chances: Floats, peak: int) -> tuple[float, float]:
-    """The middle of the bump around a step, in steps, and its size against a whole one."""
-    low = max(0, peak - 3)
-    bump = chances[low : peak + 4] + 1e-9
-    return low + 0.5 + float(bump @ np.arange(len(bump)) / bump.sum()), float(bump.sum()) / 2.6
+def _presence(chances: Floats, at: float) -> float:
+    """The size of the bump around an instant, against a whole one."""
+    return float(chances[max(0, int(at) - PRESENCE_STEPS) : int(at) + PRESENCE_STEPS + 1].sum()) / WHOLE_BUMP

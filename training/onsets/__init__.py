@@ -1,0 +1,84 @@
+"""Training the onset network, which places a consonant's burst and voicing. It needs no GPU."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.utils.data import DataLoader
+from tqdm import tqdm, trange
+
+from training import targets
+from training.losses import masked_mean
+from training.onsets.examples import LENGTH, OnsetExamples
+from training.onsets.model import Onsets
+from training.surroundings import Surroundings
+from training.utterances import load_utterances
+from tutor.scoring.features import IN_RELEASE
+
+STEPS, BATCH, EXAMPLES, NOISES = 32_000, 32, 360_000, 3000
+LEARNING_RATE, WARM_UP_STEPS, STEPS_PER_CHECKPOINT = 3e-3, 200, 500
+
+
+def train_onsets(corpus: Path, work: Path, seed: int = 0, steps: int = STEPS) -> Onsets:
+    """Goes on from the examples and the checkpoint in `work`, if they are there."""
+    torch.manual_seed(seed)
+    network, checkpoint, done = Onsets().to(memory_format=torch.channels_last), work / "onsets.pt", 0
+    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint)
+        network.load_state_dict(states[0])
+        optimizer.load_state_dict(states[1])
+    stored = _stored_examples(corpus, work, seed)
+    for step in trange(done, steps, desc="Training the onset network", mininterval=60):
+        torch.manual_seed(seed * steps + step)
+        rows = torch.randint(len(stored["samples"]), (BATCH,))
+        with torch.autocast("cpu", torch.bfloat16):
+            logits = network(_varied(stored["samples"][rows].float(), stored["noises"]))
+        optimizer.zero_grad()
+        loss_of(logits.float(), stored["events"][rows]).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        rate = min((step + 1) / WARM_UP_STEPS, 1, 1.3 * (1 - step / steps))
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate
+        optimizer.step()
+        if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
+            _save((step + 1, network.state_dict(), optimizer.state_dict()), checkpoint)
+    return network.eval()
+
+
+def loss_of(logits: Tensor, events: Tensor) -> Tensor:
+    """Whether each step holds an event, and which step holds each instant."""
+    truth = (events / targets.FULL).clamp(max=1)
+    whether = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+    bumps = (truth * (events != targets.UNKNOWN))[..., :IN_RELEASE]
+    where = -(bumps * logits[..., :IN_RELEASE].log_softmax(1)).sum(1) / bumps.sum(1).clamp(min=1)
+    return 20 * masked_mean(whether, events) + where.mean()
+
+
+def _varied(samples: Tensor, noises: Tensor) -> Tensor:
+    """At another level, and most of them in more noise, which is new each time that they are drawn."""
+    start = int(torch.randint(LENGTH, ()))
+    noise = noises[torch.randint(len(noises), (len(samples),)), start : start + LENGTH].float()
+    noisy, noise_db, level_db = torch.rand(3, len(samples), 1)
+    noise *= (noisy < 0.6) * 10 ** ((-15 - 17 * noise_db) / 20)
+    return (samples + noise) * 10 ** ((4 - 10 * level_db) / 20)
+
+
+def _stored_examples(corpus: Path, work: Path, seed: int) -> dict[str, Tensor]:
+    cache = work / "onset-examples.pt"
+    if not cache.exists():
+        utterances = load_utterances(corpus, work, "train")
+        examples = OnsetExamples(utterances, Surroundings.load(corpus, "train"), seed)
+        loader = DataLoader(examples, 500, sampler=range(EXAMPLES), num_workers=2)
+        made = list(tqdm(loader, "Making onset examples", mininterval=60))
+        stored = {name: torch.cat([each[name] for each in made]) for name in made[0]}
+        rng = np.random.default_rng(seed)
+        noises = np.array([examples.noise(rng) for _ in range(NOISES)], np.float16)
+        _save(stored | {"noises": torch.from_numpy(noises)}, cache)
+    return torch.load(cache, mmap=True)
+
+
+def _save(contents: object, path: Path) -> None:
+    torch.save(contents, path.with_suffix(".part"))
+    path.with_suffix(".part").replace(path)
