@@ -31,8 +31,9 @@ def with_tone(take: Floats, syllable: SyllableResult, tone: int, mid_hz: float) 
     return take * (1 - inside) + redrawn[: len(take)] * inside
 
 
-def trials(take: Floats, say: str, rng: random.Random) -> Iterator[tuple[str, bool]]:
+def trials(take: Floats, say: str) -> Iterator[tuple[str, bool]]:
     """Only syllables that pass as they are get changed."""
+    rng = random.Random(say)  # So that a change in one clip leaves the others' trials alone.
 
     def passes(sound: Floats, index: int, part: str) -> bool | None:
         after = analyze(sound, RATE, say).syllables
@@ -40,7 +41,7 @@ def trials(take: Floats, say: str, rng: random.Random) -> Iterator[tuple[str, bo
 
     right = [(i, s) for i, s in enumerate(analyze(take, RATE, say).syllables) if s.ok and s.tone.f0_hz]
     toned = [(i, s) for i, s in right if s.tone.expected in CONTOURS and s.pinyin[:-1] not in ("yi", "bu")]
-    for index, syllable in rng.sample(toned, min(2, len(toned))):
+    for index, syllable in rng.sample(toned, min(6, len(toned))):
         mid_hz, own = np.exp(np.mean([np.log(s.tone.f0_hz) for _, s in right])), syllable.tone.expected
         other = rng.choice([tone for tone in CONTOURS if tone != own])
         yield (
@@ -55,11 +56,11 @@ def trials(take: Floats, say: str, rng: random.Random) -> Iterator[tuple[str, bo
 
 
 def main() -> None:
-    count, rng, rows = limit(__doc__, 137), random.Random(0), defaultdict(list)
+    count, rows = limit(__doc__, 137), defaultdict(list)
     for folder in ("words", "sentences"):
         outcomes = defaultdict(list)
         for clip in sample(folder, count):
-            for name, outcome in trials(as_take(clip.load()), clip.row["pinyin"], rng):
+            for name, outcome in trials(as_take(clip.load()), clip.row["pinyin"]):
                 outcomes[name].append(outcome)
         for name, found in outcomes.items():
             rows[name].append(f"{percent(found)} of {len(found)}")

@@ -113,3 +113,13 @@ def test_gop_falls_for_a_wrong_phone_and_the_boundary_after_it(sentences):
     assert wrong.initial.gop < -2 < -0.7 < right.initial.gop <= 0
     assert wrong.boundary_within_gop < right.boundary_within_gop - 1
     assert wrong.boundary_across_gop < right.boundary_across_gop - 1
+
+
+def test_gop_is_low_where_a_real_reader_says_z_for_zh(shared):
+    gops = {"0": [], "1": []}
+    for clip in [c for c in clips(shared / "corpus", "dev", "learners") if "aishell3" in c.row["path"]][:25]:
+        results = analyze(clip.load(), 16000, clip.row["pinyin"]).syllables
+        for result, flag in zip(results, clip.row["initial_ok"].split(), strict=False):
+            gops.get(flag, []).append(result.initial.gop)
+    assert np.mean(np.less(gops["0"], -0.2)) > 0.75
+    assert np.mean(np.less(gops["1"], -0.2)) < 0.25

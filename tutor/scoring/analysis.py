@@ -16,6 +16,7 @@ from tutor.scoring.alignment import align
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.feedback import retry_text, summary
 from tutor.scoring.fitness import has_pitch, noise_db, why_unfit
+from tutor.scoring.initials import without_lean
 from tutor.scoring.judging import Judge
 from tutor.scoring.network import listen
 from tutor.scoring.reading import reading_events
@@ -52,6 +53,8 @@ def analyze(
     hearing = listen(
         take.samples, pitch, speaker.mid_f0_hz, progress and (lambda done: progress(0.85 * done))
     )
+    if len(prompt.syllables) > MAX_DRILL_SYLLABLES:
+        hearing = replace(hearing, initial=without_lean(hearing.initial))
     heard = [(segment, sounds(hearing, segment)) for segment in free_segments(hearing)]
     noise = noise_db(take, hearing)
     if reason := why_unfit(take, hearing, heard, noise, len(prompt.syllables)):

@@ -6,7 +6,7 @@ import numpy as np
 
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import ASPIRATED, INITIALS, STOPS, TWINS, UNASPIRATED
-from tutor.scoring.logs import log_sum
+from tutor.scoring.logs import log_sum, normalised
 from tutor.scoring.norms import CROSSOVER_MS, vot_range_ms
 from tutor.scoring.situation import Calibration, Situation
 from tutor.scoring.vot import SURE_ENOUGH, Release
@@ -16,7 +16,7 @@ PLACE = Calibration(slope=0.9, doubt=2.9, doubt_running=5.2, doubt_in_noise=2.0)
 RETROFLEX = Calibration(slope=0.9, doubt=2.9, doubt_running=0.2, doubt_in_noise=2.0)
 """z, c or s for zh, ch or sh: the slip that examiners mind most, and one that haste does not cause."""
 RETROFLEX_LEAN = 0.9
-"""Texts have 2.5 times as many zh, ch and sh as z, c and s. The network has learned that, and it is taken out."""
+"""Texts have 2.5 times as many zh, ch and sh as z, c and s. The network has learned that."""
 STOPPED = Calibration(slope=0.9, doubt=0.3, doubt_running=3.0, doubt_in_noise=0.5)
 """c, ch or q for a fricative. A soft burst is easily missed, but is seldom heard where there is none."""
 FAR = Calibration(slope=0.9, doubt=4.2, doubt_running=5.8, doubt_in_noise=2.0)
@@ -58,10 +58,14 @@ class InitialVerdict:
     has_vot: bool
 
 
+def without_lean(posteriors: Floats) -> Floats:
+    """A text's log posteriors of initials, as if zh, ch and sh were no commoner than z, c and s."""
+    return normalised(posteriors - np.float32(RETROFLEX_LEAN) * _IS_RETROFLEX)
+
+
 def judge_initial(
     expected: str, posteriors: Floats, release: Release, situation: Situation
 ) -> InitialVerdict:
-    posteriors = posteriors - RETROFLEX_LEAN * situation.running * _IS_RETROFLEX
     # Twins are pooled to decide the place, and all places are pooled to decide the aspiration.
     places = posteriors.copy()
     places[_ASPIRATED] = places[_UNASPIRATED] = np.logaddexp(posteriors[_ASPIRATED], posteriors[_UNASPIRATED])
