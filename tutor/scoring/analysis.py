@@ -76,7 +76,7 @@ def warm_up() -> None:
     """Load the models and run them once, so that the first take is as quick as the rest."""
     take = Take.from_samples(hum(np.linspace(220, 120, 30)), RATE)
     hearing = listen(take.samples, track_pitch(take.samples), None)
-    list(Judge(take, hearing, parse("ma4"), Speaker(), 0).results([Segment(8, 12, 30)]))
+    list(Judge(take, hearing, parse("pa4"), Speaker(), 0).results([Segment(8, 12, 30)]))
 
 
 def _middle_of_range(take: Take, pitch: Pitch, prompt: Prompt, speaker: Speaker) -> float | None:

@@ -8,6 +8,7 @@ import numpy as np
 from tutor.acoustics.cochleagram import FRAME
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Prompt, Syllable
+from tutor.mandarin.syllables import INITIALS, TWINS
 from tutor.scoring import gop
 from tutor.scoring.assessment import Final, Initial, SyllableResult, Tone
 from tutor.scoring.contour import on_scale, voiced_line
@@ -24,7 +25,7 @@ from tutor.scoring.take import Take
 from tutor.scoring.tone_gmms import Spans, tone_evidence
 from tutor.scoring.tones import judge_tone
 from tutor.scoring.voiced import voiced_parts
-from tutor.scoring.vot import find_release
+from tutor.scoring.vot import find_release, timed_chance
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ class Judge:
         hearing, time_s, syllable = self.hearing, self.take.time_s, self.prompt.syllables[index]
         situation = Situation(len(self.prompt.syllables), previous is None, self.speaker, self.noise_db)
         heard = sounds(hearing, segment)
-        release = find_release(self.take, hearing, segment, since, situation.after_pause)
+        timed = syllable.initial in TWINS or timed_chance(heard) > 1 / len(INITIALS)
+        release = find_release(self.take, hearing, segment, since, timed and situation.after_pause)
         opening = judge_initial(syllable.initial, heard.initial, release, situation)
         rhyme = judge_final(syllable, heard.final, opening.heard, situation)
         melody = judge_tone(syllable, heard.tone, gmms, 12 * np.log2(line_hz), situation)

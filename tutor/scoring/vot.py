@@ -13,7 +13,7 @@ from tutor.scoring.features import BURST, IN_PREVOICING, IN_RELEASE, PREVOICING,
 from tutor.scoring.logs import normalised, probability
 from tutor.scoring.network import Hearing, listen
 from tutor.scoring.onsets import onset_events
-from tutor.scoring.segments import Segment, free_segments, sounds
+from tutor.scoring.segments import Segment, Sounds, free_segments, sounds
 from tutor.scoring.take import Take
 from tutor.scoring.tone_gmms import MAX_GAP_FRAMES
 
@@ -82,18 +82,26 @@ def first_vot(samples: ArrayLike, rate: float) -> Vot:
         after_pause = not since or segment.start - since > MAX_GAP_FRAMES
         release = find_release(take, hearing, segment, since, after_pause)
         # Noise may hide the burst of what is clearly a stop, and the likeliest place for it is then given.
-        if release.certainty + np.exp(sounds(hearing, segment).initial[_TIMED]).sum() > STOP_ENOUGH:
+        if release.certainty + timed_chance(sounds(hearing, segment)) > STOP_ENOUGH:
             return Vot(take.time_s(release.burst), take.time_s(release.voicing), release.vot_ms)
         since = segment.end
     return Vot()
 
 
-def find_release(take: Take, hearing: Hearing, segment: Segment, since: int, after_pause: bool) -> Release:
-    """The burst and voicing onset of a syllable's initial, after the frame `since`."""
+def timed_chance(heard: Sounds) -> float:
+    """That a syllable starts with a stop or an affricate."""
+    return float(np.exp(heard.initial[_TIMED]).sum())
+
+
+def find_release(take: Take, hearing: Hearing, segment: Segment, since: int, closely: bool) -> Release:
+    """The burst and voicing onset of a syllable's initial, after the frame `since`.
+
+    `closely` asks the onset network too, which knows only consonants that follow a pause.
+    """
     start = max(segment.start - FRAMES_BEFORE, min(since, segment.start), segment.middle - LONGEST_FRAMES, 0)
     end = min(segment.middle + FRAMES_AFTER, segment.end)
     first, events = start * STEPS_PER_FRAME, hearing.events[start * STEPS_PER_FRAME : end * STEPS_PER_FRAME]
-    if after_pause:
+    if closely:
         events = events + ONSET_SHARE * (onset_events(take.samples, start, end) - events)
     return _release(events, hearing, first)
 
