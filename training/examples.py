@@ -213,9 +213,8 @@ def _has_own_onset(utterance: Utterance, index: int) -> bool:
 
 def unedited(utterance: Utterance, stream: Stream) -> Example:
     """The start of a clip as it is, for following the training on other voices."""
-    length = stream.frames * FRAME
-    samples = np.pad(utterance.samples.astype(np.float32), (10 * FRAME, length))[:length]
-    return _example(utterance.changed(samples, lambda at: at + 10 * FRAME), samples)
+    placed = utterance.shifted(10 * FRAME, stream.frames * FRAME)
+    return _example(placed, placed.samples.astype(np.float32))
 
 
 def _example(utterance: Utterance, samples: Floats) -> Example:
@@ -342,5 +341,4 @@ def _placed(utterance: Utterance, length: int, rng: Generator) -> Utterance:
     level = (
         rng.normal(0, 0.03) * utterance.samples.std() * 5 * (rng.random() < 0.08)
     )  # An offset, which clicks.
-    samples = np.pad(level + utterance.samples[max(0, -offset) :], (max(0, offset), length))[:length]
-    return utterance.changed(samples, lambda at: at + offset)
+    return replace(utterance, samples=level + utterance.samples).shifted(offset, length)

@@ -35,6 +35,14 @@ def agreement(table: Tensor, labels: Tensor) -> Tensor:
     return table[labels.long().clamp(max=len(table) - 1)]
 
 
+def surprise(log_odds: Tensor, chances: Tensor) -> Tensor:
+    """The mean cross-entropy against probabilities packed in bytes, where they are known."""
+    truth = (chances / targets.FULL).clamp(max=1)
+    return masked_mean(
+        functional.binary_cross_entropy_with_logits(log_odds, truth, reduction="none"), chances
+    )
+
+
 def losses_of(outputs: tuple[Tensor, Tensor], batch: Batch, tables: Batch) -> Batch:
     logits, losses = split_heads(outputs[0]) | {"events": outputs[1].float()}, {"discord": 0}
     for head, table in tables.items():
@@ -45,7 +53,5 @@ def losses_of(outputs: tuple[Tensor, Tensor], batch: Batch, tables: Batch) -> Ba
         other = log_p.detach().roll(len(log_p) // 2, 0)
         losses["discord"] += masked_mean((other.exp() * (other - log_p)).sum(2), batch[head])
     for head in ("boundary", "events"):
-        truth = (batch[head] / targets.FULL).clamp(max=1)
-        surprise = functional.binary_cross_entropy_with_logits(logits[head], truth, reduction="none")
-        losses[head] = masked_mean(surprise, batch[head])
+        losses[head] = surprise(logits[head], batch[head])
     return losses

@@ -36,6 +36,12 @@ def _mean_over_time(values: Tensor, width: int) -> Tensor:
     return mean[:, :, 1:] if width % 2 == 0 else mean
 
 
+def mean_over_bands(bands: int, width: int) -> Tensor:
+    """A matrix that averages each band with its neighbours."""
+    near = (torch.arange(bands)[:, None] - torch.arange(bands)).abs() <= width // 2
+    return near / near.sum(0)
+
+
 def _scaled(levels_db: Tensor) -> Tensor:
     return (levels_db + 40) / 20
 
@@ -80,9 +86,8 @@ class Block(nn.Module):
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        apart = (torch.arange(CHANNELS)[:, None] - torch.arange(CHANNELS)).abs()
-        boxes = torch.stack([(apart <= box // 2).float() for box in BOXES])
-        self.register_buffer("boxes", boxes / boxes.sum(1, keepdim=True), persistent=False)
+        boxes = torch.stack([mean_over_bands(CHANNELS, box) for box in BOXES])
+        self.register_buffer("boxes", boxes, persistent=False)
         self.planes = nn.Sequential(
             plane_layer(STEPS_PER_FRAME + 3 + 8, 32, (1, 2)),
             plane_layer(32, 48, (2, 2), frames=4),

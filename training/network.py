@@ -17,6 +17,7 @@ from training.losses import WEIGHTS, Batch, agreement, losses_of, masked_mean, s
 from training.model import Network
 from training.surroundings import Surroundings
 from training.utterances import Utterance, load_utterances
+from tutor.study.archive import replacing
 
 REPORTS = 12
 WARM_UP_STEPS = 300
@@ -157,7 +158,7 @@ def _train(corpus: Path, work: Path, recipe: Recipe) -> dict[str, Tensor]:
                 bar.write(f"step {step}: {report} | dev frames right: {learner.accuracies(watched)}")
             if time.monotonic() > saved_at + 60 or progress >= 1:
                 state = {name: part.state_dict() for name, part in learner.parts.items()}
-                torch.save(state | {"step": step, "progress": progress}, checkpoint.with_suffix(".part"))
-                checkpoint.with_suffix(".part").replace(checkpoint)
+                with replacing(checkpoint) as file:
+                    torch.save(state | {"step": step, "progress": progress}, file)
                 saved_at = time.monotonic()
     return {name: tensor.cpu() for name, tensor in learner.average.module.state_dict().items()}

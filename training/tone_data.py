@@ -18,6 +18,7 @@ from tutor.errors import TutorError
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.tone_gmms import Spans
+from tutor.study.archive import replacing
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ def spoken_clips(corpus: Path, work: Path, split: Literal["train", "dev"]) -> li
     cache = work / f"pitch-{split}.pickle"
     if not cache.exists():
         tracks = {clip.key: _tracks(clip.load()) for clip in tqdm(aligned, "Pitch", unit="clip")}
-        cache.with_suffix(".part").write_bytes(pickle.dumps(tracks))
-        cache.with_suffix(".part").rename(cache)
+        with replacing(cache) as file:
+            pickle.dump(tracks, file)
     tracks = pickle.loads(cache.read_bytes())
     return [
         Spoken(clip, prompt := prompt_of(clip), *tracks[clip.key], spans_of(prompt, alignments[clip.key]))

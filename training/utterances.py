@@ -19,6 +19,7 @@ from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS
+from tutor.study.archive import replacing
 
 LEAD = 5 * FRAME
 """Silence put before each clip, since some start right at the consonant."""
@@ -60,6 +61,11 @@ class Utterance:
     merged: frozenset[str] = frozenset()
     """The contrasts of `training.accents` that the speaker does not make."""
 
+    def shifted(self, offset: int, length: int) -> "Utterance":
+        """Starting `offset` samples later, and cut or padded to `length`."""
+        samples = np.pad(self.samples[max(0, -offset) :], (max(0, offset), length))[:length]
+        return self.changed(samples, lambda at: at + offset)
+
     def changed(self, samples: Floats, move: Callable[[int], float]) -> "Utterance":
         return replace(self, samples=samples, labels=tuple(label.moved(move) for label in self.labels))
 
@@ -75,9 +81,8 @@ def load_utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) ->
             found = [
                 u for u in tqdm(pool.imap(_label, jobs, 32), f"Labelling {split}", len(jobs)) if u.labels
             ]
-        draft = cache.with_suffix(".part")
-        draft.write_bytes(pickle.dumps(_with_accents(_with_ranges(found))))
-        draft.replace(cache)
+        with replacing(cache) as file:
+            pickle.dump(_with_accents(_with_ranges(found)), file)
     with cache.open("rb") as stored:
         return pickle.load(stored)
 

@@ -13,6 +13,7 @@ from tutor.mandarin.prompt import Prompt
 from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.batch import in_parallel
+from tutor.study.archive import replacing
 
 T = TypeVar("T")
 
@@ -25,8 +26,9 @@ def cached(work: Path, name: str, compute: Callable[[], T]) -> T:
     path = work / "baselines" / f"{name}.pickle"
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_suffix(".part").write_bytes(pickle.dumps(compute()))
-        path.with_suffix(".part").rename(path)
+        computed = compute()
+        with replacing(path) as file:
+            pickle.dump(computed, file)
     return pickle.loads(path.read_bytes())
 
 

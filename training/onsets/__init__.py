@@ -5,17 +5,17 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 from torch.utils.data import DataLoader
 from tqdm import tqdm, trange
 
 from training import targets
-from training.losses import masked_mean
+from training.losses import surprise
 from training.onsets.examples import LENGTH, OnsetExamples
 from training.onsets.model import Onsets
 from training.surroundings import Surroundings
 from training.utterances import load_utterances
 from tutor.scoring.features import IN_RELEASE
+from tutor.study.archive import replacing
 
 STEPS, BATCH, EXAMPLES, NOISES = 32_000, 32, 360_000, 3000
 LEARNING_RATE, WARM_UP_STEPS, STEPS_PER_CHECKPOINT = 3e-3, 200, 500
@@ -43,17 +43,16 @@ def train_onsets(corpus: Path, work: Path, seed: int = 0, steps: int = STEPS) ->
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate
         optimizer.step()
         if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
-            _save((step + 1, network.state_dict(), optimizer.state_dict()), checkpoint)
+            with replacing(checkpoint) as file:
+                torch.save((step + 1, network.state_dict(), optimizer.state_dict()), file)
     return network.eval()
 
 
 def loss_of(logits: Tensor, events: Tensor) -> Tensor:
     """Whether each step holds an event, and which step holds each instant."""
-    truth = (events / targets.FULL).clamp(max=1)
-    whether = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
-    bumps = (truth * (events != targets.UNKNOWN))[..., :IN_RELEASE]
+    bumps = (events / targets.FULL * (events != targets.UNKNOWN))[..., :IN_RELEASE]
     where = -(bumps * logits[..., :IN_RELEASE].log_softmax(1)).sum(1) / bumps.sum(1).clamp(min=1)
-    return 20 * masked_mean(whether, events) + where.mean()
+    return 20 * surprise(logits, events) + where.mean()
 
 
 def _varied(samples: Tensor, noises: Tensor) -> Tensor:
@@ -75,10 +74,6 @@ def _stored_examples(corpus: Path, work: Path, seed: int) -> dict[str, Tensor]:
         stored = {name: torch.cat([each[name] for each in made]) for name in made[0]}
         rng = np.random.default_rng(seed)
         noises = np.array([examples.noise(rng) for _ in range(NOISES)], np.float16)
-        _save(stored | {"noises": torch.from_numpy(noises)}, cache)
+        with replacing(cache) as file:
+            torch.save(stored | {"noises": torch.from_numpy(noises)}, file)
     return torch.load(cache, mmap=True)
-
-
-def _save(contents: object, path: Path) -> None:
-    torch.save(contents, path.with_suffix(".part"))
-    path.with_suffix(".part").replace(path)

@@ -58,7 +58,8 @@ class OnsetExamples:
             part = other_consonants(part, "syllables", rng)
         part = _placed(part, rng)
         label = part.labels[0]
-        samples = part.samples / np.float32(level**0.5) + rng.standard_normal(LENGTH, np.float32) * 1e-4
+        samples = part.samples.astype(np.float32) / np.float32(level**0.5)
+        samples += rng.standard_normal(LENGTH, np.float32) * 1e-4
         if label.marks and label.marks.voicing > label.marks.burst:
             if label.initial in ASPIRATED and rng.random() < 0.3:
                 _breathy_lead(samples, label, rng)
@@ -92,9 +93,7 @@ def _weight(utterance: Utterance, index: int) -> float:
 def _placed(utterance: Utterance, rng: Generator) -> Utterance:
     label = utterance.labels[0]
     room = max(LENGTH - (label.middle - label.start) - 100 * MS, 1)
-    offset = 20 * MS + int(room * rng.random()) - label.start
-    samples = np.pad(utterance.samples[max(0, -offset) :], (max(0, offset), LENGTH))[:LENGTH]
-    return utterance.changed(samples.astype(np.float32), lambda at: at + offset)
+    return utterance.shifted(20 * MS + int(room * rng.random()) - label.start, LENGTH)
 
 
 def _wandering(length: int, pace: float, rng: Generator) -> Floats:

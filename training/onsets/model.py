@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.model import Residual, line_layer, plane_layer
+from training.model import Residual, line_layer, mean_over_bands, plane_layer
 from tutor.acoustics.cochleagram import STEP
 from tutor.acoustics.sound import RATE
 
@@ -31,8 +31,7 @@ class Onsets(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.register_buffer("filters", _filters(), persistent=False)
-        apart = (torch.arange(BANDS)[:, None] - torch.arange(BANDS)).abs()
-        self.register_buffer("near", (apart <= 4) / (apart <= 4).sum(0), persistent=False)
+        self.register_buffer("near", mean_over_bands(BANDS, 9), persistent=False)
         self.register_buffer("places", torch.linspace(-1, 1, BANDS), persistent=False)
         self.planes = nn.Sequential(plane_layer(4, 16, (1, 2)), plane_layer(16, 16, (1, 2)))
         self.lines = nn.Sequential(
