@@ -35,7 +35,7 @@ def spoiled(
     echo *= take.std() / echo.std() * 10 ** (ECHO_DB / 20)
     tick, sound = np.zeros(len(take)), click(rng)
     tick[burst - int(rng.uniform(30, 200) * MS) :][: len(sound)] = sound * level
-    extras = {"clean": 0, "noise": noise, "echo": echo, "click": tick, "all three": noise + echo + tick}
+    extras = {"noise": noise, "echo": echo, "click": tick, "all three": noise + echo + tick}
     extras["all three, quieter noise"] = noise * 10 ** ((QUIETER_DB - NOISE_DB) / 20) + echo + tick
     return {name: take + extra for name, extra in extras.items()}
 
@@ -44,14 +44,19 @@ def by_rule(take: Floats) -> Marks | None:
     return mark_word(take, track_pitch(take).clear_f0_hz())
 
 
+def error_ms(take: Floats, marks: Marks) -> float:
+    vot_ms = first_vot(take, RATE).vot_ms
+    return np.inf if vot_ms is None else abs(vot_ms - marks.vot_ms)
+
+
 def errors_ms(marked: list[tuple[Floats, Marks]]) -> dict[str, Floats]:
     """For each way of spoiling, the tutor's errors as (clips, draws)."""
     surroundings, rng, errors = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), defaultdict(list)
     for take, marks in marked:
+        errors["clean"] += [error_ms(take, marks)] * DRAWS
         for _ in range(DRAWS):
             for name, sound in spoiled(take, min(marks), surroundings, rng).items():
-                vot_ms = first_vot(sound, RATE).vot_ms
-                errors[name].append(np.inf if vot_ms is None else abs(vot_ms - marks.vot_ms))
+                errors[name].append(error_ms(sound, marks))
     return {name: np.reshape(found, (-1, DRAWS)) for name, found in errors.items()}
 
 
@@ -67,9 +72,9 @@ def main() -> None:
         english.append((as_take(clip.load()), Marks(*times)))
 
     rows, against_people = [], errors_ms(english)
-    for name, error_ms in errors_ms(mandarin).items():
-        close = error_ms <= 10
-        shares = close, error_ms <= 5, close[stop], close[np.logical_not(stop)]
+    for name, off_ms in errors_ms(mandarin).items():
+        close = off_ms <= 10
+        shares = close, off_ms <= 5, close[stop], close[np.logical_not(stop)]
         rows.append([name, *map(percent, shares), percent(against_people[name] <= 10)])
     header = ["Within 10 ms", f"All {len(stop)}", "All, within 5 ms", "Stops", "Affricates"]
     print_table([*header, f"{len(english)} English stops"], rows)

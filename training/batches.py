@@ -37,6 +37,10 @@ class _Deliveries:
         ]
 
 
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
 def stacked(examples: list[Example]) -> Batch:
     return {name: torch.from_numpy(np.stack([each[name] for each in examples])) for name in examples[0]}
 

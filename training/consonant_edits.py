@@ -182,19 +182,5 @@ def _with_friction(utterance: Utterance, label: Label, noise: Floats) -> Utteran
     )
 
 
-def pop(samples: Floats, label: Label, rng: Generator) -> None:
-    """Add the thump of a puff of air on a close microphone."""
-    burst, voicing = label.marks or (label.start, label.middle)
-    length = min(int(max(voicing - burst, 20 * MS) * rng.uniform(0.6, 1.4)), len(samples) - burst)
-    if burst >= 0 and length > 10 * MS:
-        thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 300), order=2)
-        thump *= np.interp(np.arange(length), [0, rng.uniform(2, 9) * MS, length], [0, 1, 0])
-        vowel = samples[max(burst, voicing) :][: 100 * MS]
-        if len(vowel):
-            samples[burst : burst + length] += (
-                thump / thump.std() * vowel.std() * 10 ** (rng.uniform(-14, 11) / 20)
-            )
-
-
 def _relabel(utterance: Utterance, index: int, label: Label) -> Utterance:
     return replace(utterance, labels=(*utterance.labels[:index], label, *utterance.labels[index + 1 :]))

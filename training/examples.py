@@ -12,6 +12,7 @@ from numpy.random import Generator
 
 from training import consonant_edits, tone_edits
 from training.accents import CONTRASTS
+from training.onset_edits import obscure, smack
 from training.surroundings import Surroundings
 from training.targets import pack_levels, targets
 from training.utterances import Label, Utterance
@@ -20,7 +21,7 @@ from tutor.acoustics.cochleagram import FRAME, cochleagram, frame_power, speech_
 from tutor.acoustics.mel import mel_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
-from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, STOPS, UNASPIRATED
+from tutor.mandarin.syllables import NEUTRAL, STOPS, UNASPIRATED
 from tutor.scoring.features import levels_db, mel_db, pitch_features, semitones
 from tutor.scoring.take import AUDIBLE_DB
 
@@ -97,13 +98,14 @@ class Examples:
         else:
             utterance = _placed(self._edited(kind, stream.frames, rng), length, rng)
         samples = utterance.samples.astype(np.float32) + rng.standard_normal(length, np.float32) * 1e-5
+        samples /= np.float32(speech_power(frame_power(samples)) ** 0.5)
         windy = rng.random() < 0.12  # The microphone is in the way of the breath.
         for label in utterance.labels:
-            chance = 0.6 if label.initial in (*ASPIRATED, "h", "f", "s", "sh", "x") else 0.2
-            if label.initial and rng.random() < chance * (1 if windy else 0.2 * (kind != "sentences")):
-                consonant_edits.pop(samples, label, rng)
+            obscure(samples, label, 0.6 if windy else 0.15 * (kind != "sentences"), rng)
         speech = (utterance.labels[0].start, utterance.labels[-1].end) if utterance.labels else (0, length)
-        samples = self.surroundings.spoil(samples, speech_power(frame_power(samples)), speech, rng)
+        if utterance.labels and rng.random() < 0.15:
+            smack(samples, min(utterance.labels[0].marks or speech), rng)
+        samples = self.surroundings.spoil(samples, speech, rng)
         return _example(utterance, samples)
 
     def _pick(self, kind: str, rng: Generator) -> tuple[Utterance, int]:

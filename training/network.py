@@ -11,7 +11,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm import tqdm
 
 from training import targets
-from training.batches import batches, inputs, stacked
+from training.batches import batches, best_device, inputs, stacked
 from training.examples import STREAMS, Examples, unedited
 from training.losses import WEIGHTS, Batch, agreement, losses_of, masked_mean, split_heads
 from training.model import Network
@@ -133,7 +133,7 @@ def _train(corpus: Path, work: Path, recipe: Recipe) -> dict[str, Tensor]:
     examples = Examples(
         load_utterances(corpus, work, "train"), Surroundings.load(corpus, "train"), recipe.seed
     )
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = best_device()
     watched = _watched(load_utterances(corpus, work, "dev"), device)
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(recipe.seed)

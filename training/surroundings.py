@@ -47,6 +47,12 @@ def _gate(length: int, start: float, end: float, rng: Generator) -> Floats:
     )
 
 
+def _wandering(length: int, pace: float, rng: Generator) -> Floats:
+    """Random values about zero that change every `pace` samples."""
+    values = rng.standard_normal(int(length / pace) + 2)
+    return np.interp(np.arange(length) / pace, np.arange(len(values)), values)
+
+
 def click(rng: Generator) -> Floats:
     """A key, a mouse button or a lip smack, with a peak of one."""
     length = 40 * MS
@@ -79,7 +85,15 @@ class Surroundings:
         return cls(steady, events, [room[np.abs(room).argmax() :][:ECHO] for room in rooms])
 
     def noise(self, length: int, rng: Generator) -> Floats:
-        """Steady noise of unit power."""
+        """Of unit power: a rumble, a hiss or a patter."""
+        noise = self._steady(length, rng)
+        if rng.random() < 0.35:
+            noise = band_pass(noise, rng.uniform(200, 3000), order=int(rng.integers(1, 3)))
+        if rng.random() < 0.2:
+            noise *= np.exp(_wandering(length, rng.uniform(1, 6) * MS, rng) * rng.uniform(0.1, 0.6))
+        return _unit(noise)
+
+    def _steady(self, length: int, rng: Generator) -> Floats:
         if rng.random() < 0.55:
             source, speed = self.steady[rng.integers(len(self.steady))], rng.uniform(0.7, 1.3)
             start = int(rng.integers(len(source)))
@@ -129,9 +143,9 @@ class Surroundings:
             )
         return sound
 
-    def spoil(self, samples: Floats, power: float, speech: tuple[int, int], rng: Generator) -> Floats:
-        """A take as a home would record it. `power` is the level of its speech, and `speech` its span."""
-        samples = (samples / power**0.5).astype(np.float32)
+    def spoil(self, samples: Floats, speech: tuple[int, int], rng: Generator) -> Floats:
+        """A take as a home would record it. Its voice is at unit power, and `speech` is its span."""
+        samples = samples.astype(np.float32)
         for chance, make, level_db, gap_ms in (
             (0.25, click, (-22, 12), 400),
             (0.1, inhalation, (-35, -14), 200),
@@ -148,14 +162,14 @@ class Surroundings:
             before, after = rng.uniform(0, 450 * MS, 2)
             gate = _gate(len(samples), speech[0] - before, speech[1] + after, rng)
             samples = (samples + self.noise(len(samples), rng) * _gain(-rng.uniform(10, 32))) * gate
-        if rng.random() < 0.5:
+        if noisy := rng.random() < 0.55:
             samples += self.noise(len(samples), rng) * _gain(-rng.uniform(9, 40))
         if rng.random() < 0.08:
             mains = hum(
                 np.full(len(samples) // 160 + 1, rng.choice([50, 60, 100, 120])), rolloff=rng.uniform(0.5, 3)
             )
             samples += _unit(mains[: len(samples)]) * _gain(-rng.uniform(12, 40))
-        if rng.random() < 0.15:
+        if rng.random() < (0.25 if noisy else 0.08):
             samples = suppress_noise(samples, rng)
         if rng.random() < 0.2:  # A headset.
             high_hz = rng.choice([3400, 3800, 3900, 4000, rng.uniform(4000, 7500)])

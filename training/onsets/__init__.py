@@ -1,5 +1,6 @@
-"""Training the onset network, which places a consonant's burst and voicing. It needs no GPU."""
+"""Training the onset network, which places a consonant's burst and voicing."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ from torch.utils.data import DataLoader
 from tqdm import tqdm, trange
 
 from training import targets
+from training.batches import best_device
 from training.losses import surprise
 from training.onsets.examples import LENGTH, OnsetExamples
 from training.onsets.model import Onsets
@@ -17,24 +19,26 @@ from training.utterances import load_utterances
 from tutor.scoring.features import IN_RELEASE
 from tutor.study.archive import replacing
 
-STEPS, BATCH, EXAMPLES, NOISES = 32_000, 32, 360_000, 3000
+STEPS, BATCH, EXAMPLES, NOISES = 30_000, 128, 700_000, 6000
+DELIVERY = 500
 LEARNING_RATE, WARM_UP_STEPS, STEPS_PER_CHECKPOINT = 3e-3, 200, 500
 
 
 def train_onsets(corpus: Path, work: Path, seed: int = 0, steps: int = STEPS) -> Onsets:
     """Goes on from the examples and the checkpoint in `work`, if they are there."""
     torch.manual_seed(seed)
-    network, checkpoint, done = Onsets().to(memory_format=torch.channels_last), work / "onsets.pt", 0
+    device, checkpoint, done = best_device(), work / "onsets.pt", 0
+    network = Onsets().to(device, memory_format=torch.channels_last)
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     if checkpoint.exists():
-        done, *states = torch.load(checkpoint)
+        done, *states = torch.load(checkpoint, device)
         network.load_state_dict(states[0])
         optimizer.load_state_dict(states[1])
-    stored = _stored_examples(corpus, work, seed)
+    stored = {name: tensor.to(device) for name, tensor in _stored_examples(corpus, work, seed).items()}
     for step in trange(done, steps, desc="Training the onset network", mininterval=60):
         torch.manual_seed(seed * steps + step)
-        rows = torch.randint(len(stored["samples"]), (BATCH,))
-        with torch.autocast("cpu", torch.bfloat16):
+        rows = torch.randint(len(stored["samples"]), (BATCH,), device=device)
+        with torch.autocast(device.type, torch.bfloat16):
             logits = network(_varied(stored["samples"][rows].float(), stored["noises"]))
         optimizer.zero_grad()
         loss_of(logits.float(), stored["events"][rows]).backward()
@@ -45,7 +49,7 @@ def train_onsets(corpus: Path, work: Path, seed: int = 0, steps: int = STEPS) ->
         if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
             with replacing(checkpoint) as file:
                 torch.save((step + 1, network.state_dict(), optimizer.state_dict()), file)
-    return network.eval()
+    return network.cpu().eval()
 
 
 def loss_of(logits: Tensor, events: Tensor) -> Tensor:
@@ -57,9 +61,9 @@ def loss_of(logits: Tensor, events: Tensor) -> Tensor:
 
 def _varied(samples: Tensor, noises: Tensor) -> Tensor:
     """At another level, and most of them in more noise, which is new each time that they are drawn."""
-    start = int(torch.randint(LENGTH, ()))
-    noise = noises[torch.randint(len(noises), (len(samples),)), start : start + LENGTH].float()
-    noisy, noise_db, level_db = torch.rand(3, len(samples), 1)
+    rows, starts = (torch.randint(n, (len(samples),), device=samples.device) for n in (len(noises), LENGTH))
+    noise = noises.unfold(1, LENGTH, 1)[rows, starts].float()
+    noisy, noise_db, level_db = torch.rand(3, len(samples), 1, device=samples.device)
     noise *= (noisy < 0.6) * 10 ** ((-15 - 17 * noise_db) / 20)
     return (samples + noise) * 10 ** ((4 - 10 * level_db) / 20)
 
@@ -69,11 +73,15 @@ def _stored_examples(corpus: Path, work: Path, seed: int) -> dict[str, Tensor]:
     if not cache.exists():
         utterances = load_utterances(corpus, work, "train")
         examples = OnsetExamples(utterances, Surroundings.load(corpus, "train"), seed)
-        loader = DataLoader(examples, 500, sampler=range(EXAMPLES), num_workers=2)
-        made = list(tqdm(loader, "Making onset examples", mininterval=60))
-        stored = {name: torch.cat([each[name] for each in made]) for name in made[0]}
+        loader = DataLoader(examples, DELIVERY, sampler=range(EXAMPLES), num_workers=os.cpu_count() or 0)
+        stored = {}
+        for done, made in enumerate(tqdm(loader, "Making onset examples", mininterval=60)):
+            for name, tensor in made.items():
+                if name not in stored:
+                    stored[name] = tensor.new_empty(EXAMPLES, *tensor.shape[1:])
+                stored[name][done * DELIVERY :][:DELIVERY] = tensor
         rng = np.random.default_rng(seed)
-        noises = np.array([examples.noise(rng) for _ in range(NOISES)], np.float16)
+        noises = np.array([examples.surroundings.noise(2 * LENGTH, rng) for _ in range(NOISES)], np.float16)
         with replacing(cache) as file:
             torch.save(stored | {"noises": torch.from_numpy(noises)}, file)
     return torch.load(cache, mmap=True)
