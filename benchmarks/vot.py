@@ -1,13 +1,16 @@
-"""VOT in noise, echo and clicks: all 12 consonants against marks made by rule on the clean dev syllables, and English
-stops against people's marks."""
+"""VOT in noise, echo and clicks: all 12 consonants against model-labelled marks on the clean dev syllables, and English
+stops against people's marks. docs/accuracy.md says how the marks in vot_marks.tsv were made."""
 
+import csv
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.dev import CORPUS, PAD, as_take, initial_of, limit, percent, print_table, sample
 from training.surroundings import Surroundings, click
-from training.vot_marks import MS, Marks, mark_word, plausible
+from training.vot_marks import MS, Marks, mark_word
 from tutor.acoustics.cochleagram import frame_power, speech_power
 from tutor.acoustics.filters import fft_size
 from tutor.acoustics.pitch import track_pitch
@@ -16,10 +19,9 @@ from tutor.mandarin.syllables import STOPS, TWINS
 from tutor.scoring.vot import first_vot
 
 NOISE_DB, QUIETER_DB, ECHO_DB = -20, -30, -10
-DRAWS = 3
-"""Each clip is spoiled this many times."""
-NOT_CLEAN = "davinfifield"
-"""This voice's own background hides its bursts from the rule."""
+DRAWS = 10
+"""Each clip is spoiled this many times, since a figure moves by two points from one draw to the next."""
+MARKS = Path(__file__).with_name("vot_marks.tsv")
 
 
 def spoiled(
@@ -44,46 +46,65 @@ def by_rule(take: Floats) -> Marks | None:
     return mark_word(take, track_pitch(take).clear_f0_hz())
 
 
-def error_ms(take: Floats, marks: Marks) -> float:
-    vot_ms = first_vot(take, RATE).vot_ms
-    return np.inf if vot_ms is None else abs(vot_ms - marks.vot_ms)
+def marks_in(row: Mapping[str, str]) -> Marks:
+    return Marks(*(PAD + round(float(row[name]) * RATE) for name in ("burst_s", "voicing_s")))
 
 
-def errors_ms(marked: list[tuple[Floats, Marks]]) -> dict[str, Floats]:
-    """For each way of spoiling, the tutor's errors as (clips, draws)."""
-    surroundings, rng, errors = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), defaultdict(list)
+def labelled_marks() -> dict[str, Marks]:
+    """By each clip's key, in samples of its take."""
+    with MARKS.open(encoding="utf-8") as file:
+        return {row["clip"]: marks_in(row) for row in csv.DictReader(file, delimiter="\t")}
+
+
+def vots_ms(marked: list[tuple[Floats, Marks]]) -> dict[str, Floats]:
+    """For each way of spoiling, the tutor's VOTs as (clips, draws); NaN where it finds none."""
+    surroundings, rng, found = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), defaultdict(list)
     for take, marks in marked:
-        errors["clean"] += [error_ms(take, marks)] * DRAWS
+        found["clean"] += [first_vot(take, RATE).vot_ms] * DRAWS
         for _ in range(DRAWS):
             for name, sound in spoiled(take, min(marks), surroundings, rng).items():
-                errors[name].append(error_ms(sound, marks))
-    return {name: np.reshape(found, (-1, DRAWS)) for name, found in errors.items()}
+                found[name].append(first_vot(sound, RATE).vot_ms)
+    return {name: np.array(vots, float).reshape(-1, DRAWS) for name, vots in found.items()}
+
+
+def off_ms(measured_ms: Floats, marks: Iterable[Marks | None]) -> Floats:
+    return np.abs(measured_ms - [[each.vot_ms if each else np.nan] for each in marks])
 
 
 def main() -> None:
-    count, mandarin, english, stop = limit(__doc__, 2000), [], [], []
-    for clip in sample("syllables", count, TWINS):
-        take, initial = as_take(clip.load()), initial_of(clip)
-        if clip.row["speaker"] != NOT_CLEAN and (marks := by_rule(take)) and plausible(initial, marks):
-            mandarin.append((take, marks))
-            stop.append(initial in STOPS)
-    for clip in sample("vot", count):
-        times = (PAD + round(float(clip.row[name]) * RATE) for name in ("burst_s", "voicing_s"))
-        english.append((as_take(clip.load()), Marks(*times)))
+    count, labelled = limit(__doc__, 2000), labelled_marks()
+    syllables, words = (
+        [c for c in sample("syllables", count, TWINS) if c.key in labelled],
+        sample("vot", count),
+    )
+    mandarin = [(as_take(clip.load()), labelled[clip.key]) for clip in syllables]
+    english = [(as_take(clip.load()), marks_in(clip.row)) for clip in words]
+    stop, ruled = (
+        np.isin([initial_of(clip) for clip in syllables], STOPS),
+        [by_rule(take) for take, _ in mandarin],
+    )
 
-    rows, against_people = [], errors_ms(english)
-    for name, off_ms in errors_ms(mandarin).items():
-        close = off_ms <= 10
-        shares = close, off_ms <= 5, close[stop], close[np.logical_not(stop)]
-        rows.append([name, *map(percent, shares), percent(against_people[name] <= 10)])
-    header = ["Within 10 ms", f"All {len(stop)}", "All, within 5 ms", "Stops", "Affricates"]
+    rows, in_english = [], vots_ms(english)
+    for name, measured_ms in vots_ms(mandarin).items():
+        error_ms = off_ms(measured_ms, (marks for _, marks in mandarin))
+        close, by_people = error_ms <= 10, off_ms(in_english[name], (marks for _, marks in english)) <= 10
+        shares = close, error_ms <= 5, close[stop], close[~stop], off_ms(measured_ms, ruled) <= 10, by_people
+        rows.append([name, *map(percent, shares)])
+    header = [
+        "Within 10 ms",
+        f"All {len(stop)}",
+        "All, within 5 ms",
+        "Stops",
+        "Affricates",
+        "By the rule alone",
+    ]
     print_table([*header, f"{len(english)} English stops"], rows)
-    ruled = ((by_rule(take), marks) for take, marks in english)
-    agreed = percent([bool(found and abs(found.vot_ms - marks.vot_ms) <= 10) for found, marks in ruled])
     others = [c for c in sample("syllables", count) if initial_of(c) not in TWINS]
     timed = percent([first_vot(as_take(clip.load()), RATE).vot_ms is not None for clip in others])
     print(f"{timed}% of {len(others)} clean syllables with no stop or affricate are given a VOT.")
-    print(f"The rule itself is within 10 ms of {agreed}% of the people's marks.")
+    both = [(labelled[clip.key], marks_in(clip.row)) for clip in words if clip.key in labelled]
+    agreed = percent([abs(ours.vot_ms - theirs.vot_ms) <= 10 for ours, theirs in both])
+    print(f"The model-labelled marks are within 10 ms of people's on {agreed}% of {len(both)} English stops.")
 
 
 if __name__ == "__main__":

@@ -27,13 +27,13 @@ WATCHED = ("syllables", "sentences")
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 7000
+    steps: int = 8700
     minutes: float = math.inf
     """Hurries the schedule to end in this time, at the price of a result that depends on the machine."""
     batch: int = 384
-    reuse: int = 11
+    reuse: int = 14
     learning_rate: float = 1.5e-3
-    encoder_rate: float = 2.5e-5
+    encoder_rate: float = 2e-5
     """Lower, so that the encoder keeps what it knows of voices that the corpus lacks. At 0 it is frozen, which
     is quicker."""
     seed: int = 0

@@ -18,7 +18,7 @@ from training.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_wor
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import RATE, Floats
-from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS
+from tutor.mandarin.syllables import ASPIRATED, STOPS, SYLLABLES, TWINS
 from tutor.study.archive import replacing
 
 LEAD = 5 * FRAME
@@ -138,8 +138,9 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
         after_pause = not labels or start - labels[-1].end > 100 * MS
         marks = None
         if initial in TWINS:
+            earliest = max(0, start - 100 * MS * after_pause)
             marks = mark_release(
-                samples, f0_hz, max(0, start - 100 * MS * after_pause), middle - 20 * MS, end
+                samples, f0_hz, earliest, middle - 20 * MS, end, affricate=initial not in STOPS
             )
         if marks and initial in ASPIRATED and clip.folder == "syllables" and marks.vot_ms < 25:
             initial = marks = None  # A few published files hold another syllable than their name says.

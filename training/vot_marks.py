@@ -126,7 +126,7 @@ def _harmonics_onset(samples: Floats, f0_hz: float, inside: int) -> int:
 
 
 def mark_release(
-    samples: Floats, f0_hz: Floats, start: int, vowel_start: int, vowel_end: int
+    samples: Floats, f0_hz: Floats, start: int, vowel_start: int, vowel_end: int, *, affricate: bool
 ) -> Marks | None:
     """Marks for a voiceless stop or affricate whose closure ends after `start`."""
     offset = max(0, start - 60 * MS)
@@ -158,7 +158,25 @@ def mark_release(
     # A codec smears a little of a sharp burst ahead of itself.
     ahead = quick[burst : burst + 8 * MS]
     burst += int(np.argmax(ahead > ahead.max() - 12))
+    if affricate:
+        burst = begin + _before_the_lull(quick[begin:], burst - begin, release_db)
     return Marks(offset + burst, offset + max(voicing, burst + 5 * MS))
+
+
+def _before_the_lull(levels_db: Floats, friction: int, release_db: float) -> int:
+    """An affricate often opens with a faint tick, and its friction swells only after a lull."""
+    first, burst = friction - 32 * MS, friction
+    if first < 10 * MS:
+        return friction
+    background_db = np.median(levels_db[max(0, first - 70 * MS) : first])
+    # What is far weaker than a sharp start is only the sound of the closure.
+    threshold = max(background_db + 10, release_db - 34, levels_db[friction : friction + 3 * MS].max() - 9)
+    for a, b in reversed(runs(levels_db[first:friction] > threshold)):
+        if a == 0 or burst - (first + b) > 18 * MS:
+            break
+        ahead = levels_db[first + a :][: 4 * MS]
+        burst = first + a + int(np.argmax(ahead > ahead.max() - 8))
+    return min(burst, friction)
 
 
 def mark_prevoiced(samples: Floats) -> Marks | None:
@@ -179,8 +197,9 @@ def mark_prevoiced(samples: Floats) -> Marks | None:
 
 
 def mark_word(samples: Floats, f0_hz: Floats) -> Marks | None:
-    """Marks for a word that starts with a voiceless stop or affricate, with no alignment to go by."""
+    """Marks for a word that starts with a voiceless stop, with no alignment to go by."""
     inside = _inside_vowel(samples, f0_hz, 0, len(samples))
     if inside is None:
         return None
-    return mark_release(samples, f0_hz, max(0, inside - 550 * MS), max(0, inside - 25 * MS), len(samples))
+    start, vowel_start = max(0, inside - 550 * MS), max(0, inside - 25 * MS)
+    return mark_release(samples, f0_hz, start, vowel_start, len(samples), affricate=False)

@@ -8,7 +8,7 @@ import soxr
 from benchmarks.continuum import continuum
 from benchmarks.dev import as_take, sample
 from benchmarks.voices import with_contour
-from benchmarks.vot import NOT_CLEAN, spoiled
+from benchmarks.vot import labelled_marks, spoiled
 from training.surroundings import Surroundings
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
@@ -180,12 +180,19 @@ def test_me_corrected_cuts_prevoicing_and_leaves_a_right_take_alone(said):
 
 def test_noise_echo_and_a_click_seldom_move_the_vot(shared):
     surroundings, rng, held = Surroundings.load(shared / "corpus", "dev"), np.random.default_rng(0), []
-    for clip in sample("syllables", 200, TWINS):
-        take = as_take(clip.load())
-        if clip.row["speaker"] != NOT_CLEAN and (clean := first_vot(take, RATE)).burst_s:
-            sound = spoiled(take, round(clean.burst_s * RATE), surroundings, rng)["all three"]
-            held.append(first_vot(sound, RATE).vot_ms == pytest.approx(clean.vot_ms, abs=10))
-    assert np.mean(held) > 0.83
+    labelled = labelled_marks()
+    for clip in sample("syllables", 2000, TWINS):
+        if marks := labelled.get(clip.key):
+            sound = spoiled(as_take(clip.load()), marks.burst, surroundings, rng)["all three"]
+            held.append(first_vot(sound, RATE).vot_ms == pytest.approx(marks.vot_ms, abs=10))
+    assert np.mean(held) > 0.88
+
+
+@pytest.mark.parametrize("name", ["ju3", "ci4", "ji3", "cong2", "qiao2"])
+def test_an_affricate_starts_at_its_tick_though_a_lull_follows(shared, name):
+    clip = next(c for c in sample("syllables", 2000) if c.key == f"syllables/weigao/{name}.opus")
+    burst_s = first_vot(as_take(clip.load()), RATE).burst_s
+    assert burst_s == pytest.approx(labelled_marks()[clip.key].burst / RATE, abs=0.005)
 
 
 def test_a_hiss_of_any_length_is_searched_only_near_its_vowel(said):

@@ -51,7 +51,7 @@ def test_training_is_seeded_goes_on_from_its_checkpoint_and_learns(
         (tmp_path / name).mkdir(exist_ok=True)
         return onsets.train_onsets(shared / "corpus", tmp_path / name, steps=40)
 
-    whole, loss_of, calls = trained("whole"), onsets.loss_of, iter(range(25))
+    whole, loss_of, calls = trained("whole"), onsets.loss_of, iter(range(75))
     with monkeypatch.context() as stopping:
         stopping.setattr(onsets, "loss_of", lambda *both: loss_of(*both) + 0 * next(calls))
         with pytest.raises(StopIteration):

@@ -1,10 +1,12 @@
-"""The rule's marks teach both networks and are the benchmark's reference, so they are held to known truths."""
+"""The rule's marks teach both networks, so they are held to known truths."""
 
 import numpy as np
 import pytest
 
 from benchmarks.vot import by_rule
+from training.vot_marks import mark_release
 from tutor.acoustics.filters import band_pass
+from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.resynthesis import hum
 
 
@@ -37,3 +39,17 @@ def test_a_vowel_that_swells_is_marked_where_it_starts(seed):
     sound = stop(rng.uniform(100, 320), vot_ms, rng)
     sound[3200 + 16 * vot_ms :][:1280] *= np.linspace(0.4, 1, 1280)
     assert by_rule(sound).vot_ms == pytest.approx(vot_ms, abs=8)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(("swells", "burst_ms"), [(True, 181), (False, 200)])
+def test_a_faint_tick_is_the_burst_only_of_friction_that_swells(seed, swells, burst_ms):
+    rng = np.random.default_rng(seed)
+    sound = stop(200, 120, rng)
+    if swells:
+        swell = np.geomspace(0.02, 40, 1920).clip(max=0.5)
+        sound[3200:5120] = band_pass(rng.standard_normal(1920), 2500) * swell
+    sound[181 * 16 :][:64] += band_pass(rng.standard_normal(640), 1000)[:64] * 0.04
+    marks = mark_release(sound, track_pitch(sound).clear_f0_hz(), 0, 4800, len(sound), affricate=True)
+    assert marks.burst / 16 == pytest.approx(burst_ms, abs=2)
+    assert by_rule(sound).burst / 16 > 198  # Before a stop it is a smack.

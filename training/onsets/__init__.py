@@ -1,11 +1,14 @@
-"""Training the onset network, which places a consonant's burst and voicing."""
+"""Training the onset network, which places a consonant's burst and voicing.
+
+A wider network learns beside it and teaches it, since its doubts say more than a rule's single mark does.
+"""
 
 import os
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm import tqdm, trange
 
@@ -19,7 +22,8 @@ from training.utterances import load_utterances
 from tutor.scoring.features import IN_RELEASE
 from tutor.study.archive import replacing
 
-STEPS, BATCH, EXAMPLES, NOISES = 30_000, 128, 700_000, 6000
+STEPS, BATCH, EXAMPLES, NOISES = 22_000, 128, 700_000, 6000
+TEACHER_WIDTHS, TEACHER_SHARE = (96, 256), 0.7
 DELIVERY = 500
 LEARNING_RATE, WARM_UP_STEPS, STEPS_PER_CHECKPOINT = 3e-3, 200, 500
 
@@ -28,33 +32,43 @@ def train_onsets(corpus: Path, work: Path, seed: int = 0, steps: int = STEPS) ->
     """Goes on from the examples and the checkpoint in `work`, if they are there."""
     torch.manual_seed(seed)
     device, checkpoint, done = best_device(), work / "onsets.pt", 0
-    network = Onsets().to(device, memory_format=torch.channels_last)
-    optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    network, teacher = both = nn.ModuleList([Onsets(), Onsets(*TEACHER_WIDTHS)])
+    both.to(device, memory_format=torch.channels_last)
+    optimizer = torch.optim.AdamW(both.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, device)
-        network.load_state_dict(states[0])
+        both.load_state_dict(states[0])
         optimizer.load_state_dict(states[1])
     stored = {name: tensor.to(device) for name, tensor in _stored_examples(corpus, work, seed).items()}
     for step in trange(done, steps, desc="Training the onset network", mininterval=60):
         torch.manual_seed(seed * steps + step)
         rows = torch.randint(len(stored["samples"]), (BATCH,), device=device)
+        samples, events = _varied(stored["samples"][rows].float(), stored["noises"]), stored["events"][rows]
         with torch.autocast(device.type, torch.bfloat16):
-            logits = network(_varied(stored["samples"][rows].float(), stored["noises"]))
+            logits, taught = network(samples).float(), teacher(samples).float()
+        learning = torch.lerp(
+            loss_of(logits, events), loss_of(logits, events, taught.detach()), TEACHER_SHARE
+        )
         optimizer.zero_grad()
-        loss_of(logits.float(), stored["events"][rows]).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
+        (learning + loss_of(taught, events)).backward()
+        for each in both:
+            nn.utils.clip_grad_norm_(each.parameters(), 2.0)
         rate = min((step + 1) / WARM_UP_STEPS, 1, 1.3 * (1 - step / steps))
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate
         optimizer.step()
         if (step + 1) % STEPS_PER_CHECKPOINT == 0 or step + 1 == steps:
             with replacing(checkpoint) as file:
-                torch.save((step + 1, network.state_dict(), optimizer.state_dict()), file)
+                torch.save((step + 1, both.state_dict(), optimizer.state_dict()), file)
     return network.cpu().eval()
 
 
-def loss_of(logits: Tensor, events: Tensor) -> Tensor:
-    """Whether each step holds an event, and which step holds each instant."""
-    bumps = (events / targets.FULL * (events != targets.UNKNOWN))[..., :IN_RELEASE]
+def loss_of(logits: Tensor, events: Tensor, taught: Tensor | None = None) -> Tensor:
+    """Whether each step holds an event, and which step holds each instant: by the labels, or by a teacher's logits."""
+    known = events != targets.UNKNOWN
+    bumps = (events / targets.FULL * known)[..., :IN_RELEASE]
+    if taught is not None:
+        events = torch.where(known, taught.sigmoid() * targets.FULL, targets.UNKNOWN)
+        bumps = taught[..., :IN_RELEASE].softmax(1) * bumps.any(1, keepdim=True)
     where = -(bumps * logits[..., :IN_RELEASE].log_softmax(1)).sum(1) / bumps.sum(1).clamp(min=1)
     return 20 * surprise(logits, events) + where.mean()
 

@@ -8,7 +8,7 @@ from training.model import Residual, line_layer, mean_over_bands, plane_layer
 from tutor.acoustics.cochleagram import STEP
 from tutor.acoustics.sound import RATE
 
-BANDS, TAPS, FINE_WIDTH, WIDTH = 40, 256, 64, 128
+BANDS, TAPS = 40, 256
 COARSE = 4
 """Steps in each of the frames that see the whole consonant."""
 FLOOR_DB = -60
@@ -28,30 +28,30 @@ def _filters() -> Tensor:
 
 
 class Onsets(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, fine_width: int = 64, width: int = 128) -> None:
         super().__init__()
         self.register_buffer("filters", _filters(), persistent=False)
         self.register_buffer("near", mean_over_bands(BANDS, 9), persistent=False)
         self.register_buffer("places", torch.linspace(-1, 1, BANDS), persistent=False)
         self.planes = nn.Sequential(plane_layer(4, 16, (1, 2)), plane_layer(16, 16, (1, 2)))
         self.lines = nn.Sequential(
-            line_layer(16 * BANDS // 4 + BANDS, FINE_WIDTH, 1),
-            *(Residual(line_layer(FINE_WIDTH, FINE_WIDTH, 3, dilation)) for dilation in (1, 2)),
+            line_layer(16 * BANDS // 4 + BANDS, fine_width, 1),
+            *(Residual(line_layer(fine_width, fine_width, 3, dilation)) for dilation in (1, 2)),
         )
         self.coarse = nn.Sequential(
-            nn.Conv2d(FINE_WIDTH, WIDTH, (1, COARSE), (1, COARSE)),
+            nn.Conv2d(fine_width, width, (1, COARSE), (1, COARSE)),
             *(
-                Residual(nn.BatchNorm2d(WIDTH), line_layer(WIDTH, WIDTH, 3, dilation))
+                Residual(nn.BatchNorm2d(width), line_layer(width, width, 3, dilation))
                 for dilation in (1, 2, 4, 8, 16, 1)
             ),
-            nn.Conv2d(WIDTH, COARSE * FINE_WIDTH, 1),
+            nn.Conv2d(width, COARSE * fine_width, 1),
         )
         self.fine = nn.Sequential(
             *(
-                Residual(nn.BatchNorm2d(FINE_WIDTH), line_layer(FINE_WIDTH, FINE_WIDTH, 3, dilation))
+                Residual(nn.BatchNorm2d(fine_width), line_layer(fine_width, fine_width, 3, dilation))
                 for dilation in (1, 3, 1)
             ),
-            nn.Conv2d(FINE_WIDTH, 5, 1),
+            nn.Conv2d(fine_width, 5, 1),
         )
         nn.init.zeros_(self.fine[-1].weight)
         nn.init.constant_(self.fine[-1].bias, -4)
@@ -68,5 +68,5 @@ class Onsets(nn.Module):
         x = self.planes(planes.contiguous(memory_format=torch.channels_last) if self.training else planes)
         x = torch.cat([x.permute(0, 2, 3, 1).flatten(2), level.to(x.dtype)], 2)
         x = self.lines(x[:, None].permute(0, 3, 1, 2))
-        context = self.coarse(x).permute(0, 2, 3, 1).reshape(batch, 1, -1, FINE_WIDTH).permute(0, 3, 1, 2)
+        context = self.coarse(x).permute(0, 2, 3, 1).reshape(batch, 1, -1, x.shape[1]).permute(0, 3, 1, 2)
         return self.fine(x + context)[:, :, 0].transpose(1, 2)

@@ -11,7 +11,7 @@ from tutor.scoring.norms import CROSSOVER_MS, vot_range_ms
 from tutor.scoring.situation import Calibration, Situation
 from tutor.scoring.vot import SURE_ENOUGH, Release
 
-ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=1.8)
+ASPIRATION = Calibration(slope=1.0, doubt=0.0, doubt_running=2.2)
 PLACE = Calibration(slope=0.9, doubt=2.9, doubt_running=5.2, doubt_in_noise=2.0)
 RETROFLEX = Calibration(slope=0.9, doubt=2.9, doubt_running=0.2, doubt_in_noise=2.0)
 """z, c or s for zh, ch or sh: the slip that examiners mind most, and one that haste does not cause."""

@@ -11,7 +11,7 @@ from tutor.scoring.features import NO_TONE
 from tutor.scoring.logs import log_sum, normalised
 from tutor.scoring.situation import Calibration, Situation
 
-TONE = Calibration(slope=1.0, doubt=1.15, doubt_running=2.05)
+TONE = Calibration(slope=1.0, doubt=0.9, doubt_running=2.05)
 GMM_WEIGHT, GMM_FLOOR = 0.4, -7.0
 NEUTRAL_DOUBT = 1.5
 """Natives differ on which syllables are light, so the neutral tone is given, and gives, this much more."""
@@ -19,7 +19,7 @@ FALL_DOUBT = 2.0
 """Until the voice's range is known, a low third tone looks much like a fourth, and is the rarer in training."""
 DIPPING_DOUBT = 1.8
 """Among other syllables natives' third tone plunges, so a careful speaker's gentle dip looks like a second."""
-SINKING_DOUBT = 0.7
+SINKING_DOUBT = 1.3
 """After another syllable any tone may sink, and then looks like a low third."""
 SHAPELESS_DOUBT = 1.0
 MOVED_SEMITONES = 1.5
