@@ -73,16 +73,12 @@ def off_ms(measured_ms: Floats, marks: Iterable[Marks | None]) -> Floats:
 
 def main() -> None:
     count, labelled = limit(__doc__, 2000), labelled_marks()
-    syllables, words = (
-        [c for c in sample("syllables", count, TWINS) if c.key in labelled],
-        sample("vot", count),
-    )
+    syllables = [clip for clip in sample("syllables", count, TWINS) if clip.key in labelled]
+    words = sample("vot", count)
     mandarin = [(as_take(clip.load()), labelled[clip.key]) for clip in syllables]
     english = [(as_take(clip.load()), marks_in(clip.row)) for clip in words]
-    stop, ruled = (
-        np.isin([initial_of(clip) for clip in syllables], STOPS),
-        [by_rule(take) for take, _ in mandarin],
-    )
+    stop = np.isin([initial_of(clip) for clip in syllables], STOPS)
+    ruled = [by_rule(take) for take, _ in mandarin]
 
     rows, in_english = [], vots_ms(english)
     for name, measured_ms in vots_ms(mandarin).items():
@@ -90,15 +86,8 @@ def main() -> None:
         close, by_people = error_ms <= 10, off_ms(in_english[name], (marks for _, marks in english)) <= 10
         shares = close, error_ms <= 5, close[stop], close[~stop], off_ms(measured_ms, ruled) <= 10, by_people
         rows.append([name, *map(percent, shares)])
-    header = [
-        "Within 10 ms",
-        f"All {len(stop)}",
-        "All, within 5 ms",
-        "Stops",
-        "Affricates",
-        "By the rule alone",
-    ]
-    print_table([*header, f"{len(english)} English stops"], rows)
+    header = ["Within 10 ms", f"All {len(stop)}", "All, within 5 ms", "Stops", "Affricates"]
+    print_table([*header, "By the rule alone", f"{len(english)} English stops"], rows)
     others = [c for c in sample("syllables", count) if initial_of(c) not in TWINS]
     timed = percent([first_vot(as_take(clip.load()), RATE).vot_ms is not None for clip in others])
     print(f"{timed}% of {len(others)} clean syllables with no stop or affricate are given a VOT.")
