@@ -3,7 +3,7 @@ stops against people's marks. docs/accuracy.md says how the marks in vot_marks.t
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -46,14 +46,10 @@ def by_rule(take: Floats) -> Marks | None:
     return mark_word(take, track_pitch(take).clear_f0_hz())
 
 
-def marks_in(row: Mapping[str, str]) -> Marks:
-    return Marks(*(PAD + round(float(row[name]) * RATE) for name in ("burst_s", "voicing_s")))
-
-
 def labelled_marks() -> dict[str, Marks]:
     """By each clip's key, in samples of its take."""
     with MARKS.open(encoding="utf-8") as file:
-        return {row["clip"]: marks_in(row) for row in csv.DictReader(file, delimiter="\t")}
+        return {row["clip"]: Marks.from_row(row, PAD) for row in csv.DictReader(file, delimiter="\t")}
 
 
 def vots_ms(marked: list[tuple[Floats, Marks]]) -> dict[str, Floats]:
@@ -76,7 +72,7 @@ def main() -> None:
     syllables = [clip for clip in sample("syllables", count, TWINS) if clip.key in labelled]
     words = sample("vot", count)
     mandarin = [(as_take(clip.load()), labelled[clip.key]) for clip in syllables]
-    english = [(as_take(clip.load()), marks_in(clip.row)) for clip in words]
+    english = [(as_take(clip.load()), Marks.from_row(clip.row, PAD)) for clip in words]
     stop = np.isin([initial_of(clip) for clip in syllables], STOPS)
     ruled = [by_rule(take) for take, _ in mandarin]
 
@@ -91,7 +87,7 @@ def main() -> None:
     others = [c for c in sample("syllables", count) if initial_of(c) not in TWINS]
     timed = percent([first_vot(as_take(clip.load()), RATE).vot_ms is not None for clip in others])
     print(f"{timed}% of {len(others)} clean syllables with no stop or affricate are given a VOT.")
-    both = [(labelled[clip.key], marks_in(clip.row)) for clip in words if clip.key in labelled]
+    both = [(labelled[clip.key], Marks.from_row(clip.row, PAD)) for clip in words if clip.key in labelled]
     agreed = percent([abs(ours.vot_ms - theirs.vot_ms) <= 10 for ours, theirs in both])
     print(f"The model-labelled marks are within 10 ms of people's on {agreed}% of {len(both)} English stops.")
 

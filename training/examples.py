@@ -75,7 +75,7 @@ class Examples:
 
     def __init__(self, utterances: list[Utterance], surroundings: Surroundings, seed: int) -> None:
         self.surroundings, self.seed = surroundings, seed
-        self.pools = {kind: pool(utterances, kind) for kind in DRILLS.mix if kind != "non-speech"}
+        self.pools = {kind: _pool(utterances, kind) for kind in DRILLS.mix if kind != "non-speech"}
         self.sibilants = defaultdict(list)
         for utterance in utterances:
             for label in utterance.labels:
@@ -115,7 +115,7 @@ class Examples:
     def _edited(self, kind: str, frames: int, rng: Generator) -> Utterance:
         utterance, index = self._pick(kind, rng)
         utterance = replace(utterance, samples=utterance.samples.astype(np.float32))
-        shift, speed = other_voice(utterance.mid_f0_hz, rng)
+        shift, speed = _other_voice(utterance.mid_f0_hz, rng)
         if kind == "sentences":
             frames = round(frames * speed)
             start = utterance.labels[index].middle // FRAME - int(rng.integers(20, frames - 30))
@@ -181,7 +181,7 @@ def _sibilant_key(utterance: Utterance, label: Label) -> tuple[str, tuple[str, s
     return consonant_edits.friction(label) and (utterance.speaker, _PLACES[label.initial], rounded)
 
 
-def pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance, int]], Floats]:
+def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance, int]], Floats]:
     """The syllables that one kind of example is built around, and their cumulative chances."""
     folder = kind.split()[-1] + "s" if " of " in kind else kind
     places = [(u, i) for u in utterances if u.folder == folder for i in range(len(u.labels))]
@@ -305,7 +305,7 @@ def other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Utteran
     return consonant_edits.with_other_balance(utterance, rng) if rng.random() < 0.5 else utterance
 
 
-def other_voice(mid_f0_hz: float, rng: Generator) -> tuple[float, float]:
+def _other_voice(mid_f0_hz: float, rng: Generator) -> tuple[float, float]:
     """Semitones to move the pitch by, and then a speed to play it at, which also scales the vocal tract.
 
     Nine in ten of the readers are men, so many are made into women and children.

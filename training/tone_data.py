@@ -1,6 +1,5 @@
 """The corpus as the tone models see it: pitch, syllable spans and the tones that were spoken."""
 
-import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Literal
 import numpy as np
 from tqdm import tqdm
 
+from training.caching import pickled
 from training.corpus import MANDARIN, Clip, clips
 from training.hmm import ALIGNMENTS, Phone, read_alignments
 from tutor.acoustics.cochleagram import frame_power
@@ -18,7 +18,6 @@ from tutor.errors import TutorError
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.tone_gmms import Spans
-from tutor.study.archive import replacing
 
 
 @dataclass(frozen=True)
@@ -60,12 +59,10 @@ def spoken_clips(corpus: Path, work: Path, split: Literal["train", "dev"]) -> li
     """Every aligned clip of the split. The pitch is tracked once, and kept in `work`."""
     alignments = read_alignments(work / ALIGNMENTS[split])
     aligned = [clip for clip in clips(corpus, split, *MANDARIN) if clip.key in alignments]
-    cache = work / f"pitch-{split}.pickle"
-    if not cache.exists():
-        tracks = {clip.key: _tracks(clip.load()) for clip in tqdm(aligned, "Pitch", unit="clip")}
-        with replacing(cache) as file:
-            pickle.dump(tracks, file)
-    tracks = pickle.loads(cache.read_bytes())
+    tracks = pickled(
+        work / f"pitch-{split}.pickle",
+        lambda: {clip.key: _tracks(clip.load()) for clip in tqdm(aligned, "Pitch", unit="clip")},
+    )
     return [
         Spoken(clip, prompt := prompt_of(clip), *tracks[clip.key], spans_of(prompt, alignments[clip.key]))
         for clip in aligned

@@ -1,6 +1,5 @@
 """Corpus clips with the labels that the network learns: where each syllable lies, its sounds, its VOT."""
 
-import pickle
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -12,14 +11,14 @@ import numpy as np
 from tqdm import tqdm
 
 from training.accents import merged_contrasts
+from training.caching import pickled
 from training.corpus import MANDARIN, Clip, clips
 from training.hmm import ALIGNMENTS, Phone, read_alignments
 from training.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_word, plausible
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.pitch import track_pitch
-from tutor.acoustics.sound import RATE, Floats
+from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import ASPIRATED, STOPS, SYLLABLES, TWINS
-from tutor.study.archive import replacing
 
 LEAD = 5 * FRAME
 """Silence put before each clip, since some start right at the consonant."""
@@ -72,19 +71,16 @@ class Utterance:
 
 def load_utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) -> list[Utterance]:
     """Every labelled clip of a split, cached in `work`, which must hold the GMM-HMM's alignments."""
-    cache = work / f"utterances-{split}.pickle"
-    if not cache.exists():
-        phones = read_alignments(work / ALIGNMENTS[split])
-        jobs = [(clip, phones[clip.key]) for clip in clips(corpus, split, *MANDARIN) if phones.get(clip.key)]
-        jobs += [(clip, []) for clip in clips(corpus, split, "vot", "foreign")]
-        with Pool() as pool:
-            found = [
-                u for u in tqdm(pool.imap(_label, jobs, 32), f"Labelling {split}", len(jobs)) if u.labels
-            ]
-        with replacing(cache) as file:
-            pickle.dump(_with_accents(_with_ranges(found)), file)
-    with cache.open("rb") as stored:
-        return pickle.load(stored)
+    return pickled(work / f"utterances-{split}.pickle", lambda: _labelled(corpus, work, split))
+
+
+def _labelled(corpus: Path, work: Path, split: Literal["train", "dev"]) -> list[Utterance]:
+    phones = read_alignments(work / ALIGNMENTS[split])
+    jobs = [(clip, phones[clip.key]) for clip in clips(corpus, split, *MANDARIN) if phones.get(clip.key)]
+    jobs += [(clip, []) for clip in clips(corpus, split, "vot", "foreign")]
+    with Pool() as pool:
+        found = [u for u in tqdm(pool.imap(_label, jobs, 32), f"Labelling {split}", len(jobs)) if u.labels]
+    return _with_accents(_with_ranges(found))
 
 
 def _with_ranges(utterances: list[Utterance]) -> list[Utterance]:
@@ -165,7 +161,7 @@ def _tones(pinyin: list[str], index: int) -> tuple[int, ...]:
 def _foreign(clip: Clip, samples: Floats, f0_hz: Floats) -> list[Label]:
     """The first stop of an English or Spanish word, as the Mandarin initial that it sounds like."""
     if clip.folder == "vot":
-        burst, voicing = (LEAD + round(float(clip.row[name]) * RATE) for name in ("burst_s", "voicing_s"))
+        burst, voicing = Marks.from_row(clip.row, LEAD)
         marks = Marks(burst, max(voicing - LATER_VOICING, burst + 5 * MS) if voicing > burst else voicing)
         letter = clip.row["word"][:1].replace("c", "k")
     else:

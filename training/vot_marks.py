@@ -4,6 +4,7 @@ The rules know roughly where the consonant is, and give no mark where they are u
 noise, clicks or echo; the network learns to, from the same recordings spoiled.
 """
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,11 @@ class Marks(NamedTuple):
 
     burst: int
     voicing: int
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, str], lead: int) -> "Marks":
+        """From a table's seconds, for a clip with `lead` samples put before it."""
+        return cls(*(lead + round(float(row[name]) * RATE) for name in ("burst_s", "voicing_s")))
 
     @property
     def vot_ms(self) -> float:

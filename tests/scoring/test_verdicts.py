@@ -189,10 +189,10 @@ def test_noise_echo_and_a_click_seldom_move_the_vot(shared):
 
 
 @pytest.mark.parametrize("name", ["ju3", "ci4", "ji3", "cong2", "qiao2"])
-def test_an_affricate_starts_at_its_tick_though_a_lull_follows(shared, name):
-    clip = next(c for c in sample("syllables", 2000) if c.key == f"syllables/weigao/{name}.opus")
-    burst_s = first_vot(as_take(clip.load()), RATE).burst_s
-    assert burst_s == pytest.approx(labelled_marks()[clip.key].burst / RATE, abs=0.005)
+def test_an_affricate_starts_at_its_tick_though_a_lull_follows(said, name):
+    clip = f"syllables/weigao/{name}"
+    burst_s = first_vot(said(clip), RATE).burst_s
+    assert burst_s == pytest.approx(labelled_marks()[f"{clip}.opus"].burst / RATE, abs=0.005)
 
 
 def test_a_hiss_of_any_length_is_searched_only_near_its_vowel(said):

@@ -1,6 +1,5 @@
 """What the comparisons share: a cache for the baselines' side, the shipped side, and Markdown tables."""
 
-import pickle
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -8,12 +7,12 @@ from typing import TypeVar
 import numpy as np
 from tqdm import tqdm
 
+from training.caching import pickled
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.batch import in_parallel
-from tutor.study.archive import replacing
 
 T = TypeVar("T")
 
@@ -23,13 +22,7 @@ HISS = 5e-4
 
 
 def cached(work: Path, name: str, compute: Callable[[], T]) -> T:
-    path = work / "baselines" / f"{name}.pickle"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        computed = compute()
-        with replacing(path) as file:
-            pickle.dump(computed, file)
-    return pickle.loads(path.read_bytes())
+    return pickled(work / "baselines" / f"{name}.pickle", compute)
 
 
 def assess(trial: tuple[Floats, Prompt | str]) -> Assessment:
