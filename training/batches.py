@@ -41,6 +41,12 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def half_precision(device: torch.device) -> torch.autocast:
+    """Only where the processor has bfloat16: emulated, it is many times slower than single precision."""
+    native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "bf16"))
+    return torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda" or native)
+
+
 def stacked(examples: list[Example]) -> Batch:
     return {name: torch.from_numpy(np.stack([each[name] for each in examples])) for name in examples[0]}
 

@@ -11,7 +11,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm import tqdm
 
 from training import targets
-from training.batches import batches, best_device, inputs, stacked
+from training.batches import batches, best_device, half_precision, inputs, stacked
 from training.examples import STREAMS, Examples, unedited
 from training.losses import WEIGHTS, Batch, agreement, losses_of, masked_mean, split_heads
 from training.model import Network
@@ -81,7 +81,7 @@ class Learner:
         heard = [inputs(batch, stream, varied=True) for batch, stream in zip(drawn, STREAMS, strict=True)]
         totals = dict.fromkeys(WEIGHTS, 0)
         for stream, batch, arguments in zip(STREAMS, drawn, heard, strict=True):
-            with torch.autocast(arguments[0].device.type, torch.bfloat16):
+            with half_precision(arguments[0].device):
                 outputs = self.network(*arguments)
             for name, loss in losses_of(outputs, batch, self.tables).items():
                 totals[name] += stream.weight * loss

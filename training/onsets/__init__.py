@@ -13,7 +13,7 @@ from torch.utils.data import DataLoader
 from tqdm import tqdm, trange
 
 from training import targets
-from training.batches import best_device
+from training.batches import best_device, half_precision
 from training.losses import surprise
 from training.onsets.examples import LENGTH, OnsetExamples
 from training.onsets.model import Onsets
@@ -44,7 +44,7 @@ def train_onsets(corpus: Path, work: Path, seed: int = 0, steps: int = STEPS) ->
         torch.manual_seed(seed * steps + step)
         rows = torch.randint(len(stored["samples"]), (BATCH,), device=device)
         samples, events = _varied(stored["samples"][rows].float(), stored["noises"]), stored["events"][rows]
-        with torch.autocast(device.type, torch.bfloat16):
+        with half_precision(device):
             logits, taught = network(samples).float(), teacher(samples).float()
         learning = torch.lerp(
             loss_of(logits, events), loss_of(logits, events, taught.detach()), TEACHER_SHARE
