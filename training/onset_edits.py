@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from training.surroundings import click
+from training.surroundings import click, gust, pop
 from training.utterances import Label
 from training.vot_marks import MS
 from tutor.acoustics.filters import band_pass
@@ -24,7 +24,7 @@ def obscure(samples: Floats, label: Label, windiness: float, rng: Generator) -> 
     if label.marks and label.initial in ASPIRATED and rng.random() < 0.3:
         _breathy_lead(samples, burst, voicing, rng)
     if rng.random() < windiness * (1 if label.initial in _BREATHY else 0.25):
-        (_gust if rng.random() < 0.6 else _pop)(samples, burst, voicing, rng)
+        (gust if rng.random() < 0.6 else pop)(samples, burst, voicing, rng)
 
 
 def _soft_release(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
@@ -35,15 +35,6 @@ def _soft_release(samples: Floats, burst: int, voicing: int, rng: Generator) -> 
         knots = [-4 * MS, -2 * MS, 3 * MS, 7 * MS, rng.uniform(8 * MS, max(8 * MS, 0.4 * length)), length]
         curve_db = np.interp(np.arange(-4 * MS, length), knots, [0, burst_db, burst_db, lull_db, lull_db, 0])
         samples[burst - 4 * MS : burst + length] *= 10 ** (curve_db / 20)
-
-
-def _pop(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
-    """Add the thump of a puff of air on a close microphone."""
-    length = min(int(max(voicing - burst, 20 * MS) * rng.uniform(0.6, 1.4)), len(samples) - burst)
-    if length > 10 * MS:
-        thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 300), order=2)
-        thump *= np.interp(np.arange(length), [0, rng.uniform(2, 9) * MS, length], [0, 1, 0])
-        samples[burst : burst + length] += thump / thump.std() * 10 ** (rng.uniform(-14, 11) / 20)
 
 
 def _breathy_lead(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
@@ -58,22 +49,6 @@ def _breathy_lead(samples: Floats, burst: int, voicing: int, rng: Generator) -> 
     height = min(abs(first) * rng.uniform(0.4, 1), hiss * rng.uniform(0.4, 1.4))
     swell = np.interp(phase, [phase[0], phase[0] * rng.uniform(0, 0.7), 0, 2 * np.pi], [0, 1, 1, 0])
     samples[voicing - length : voicing + 2 * period] += height * swell * np.cos(phase + np.angle(first))
-
-
-def _gust(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
-    """Add breath that flutters on the microphone, at times almost like a deep voice, and on into the vowel."""
-    start = burst + int(rng.uniform(0, 0.6) * (voicing - burst))
-    length = min(
-        int((voicing - start) * rng.uniform(0.5, 1.2) + rng.uniform(10, 35) * MS), len(samples) - start
-    )
-    if length > 10 * MS:
-        top_hz = rng.uniform(50, 260)
-        gust = band_pass(rng.standard_normal(length), top_hz * rng.uniform(0.1, 0.8), top_hz, order=2)
-        # The flutter is quickest where the breath is strongest.
-        speed = np.linspace(rng.uniform(1, 1.5), rng.uniform(0.5, 1), length)
-        gust = np.interp(np.cumsum(speed / speed.mean()), np.arange(length), gust)
-        gust *= np.interp(np.linspace(0, 1, length), [0, rng.uniform(0.05, 0.5), 1], [0, 1, 0]) ** 1.5
-        samples[start : start + length] += gust / gust.std() * 10 ** (rng.uniform(-16, 8) / 20)
 
 
 def smack(samples: Floats, burst: int, rng: Generator) -> None:

@@ -1,4 +1,4 @@
-"""Homes and their microphones: echo, noise, hum, clicks, breaths, colouring and noise suppression."""
+"""Homes and their microphones: echo, noise, hum, clicks, breaths, pops, colouring and noise suppression."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +69,31 @@ def inhalation(rng: Generator) -> Floats:
     return _unit(
         band_pass(_coloured(rng.standard_normal(length), 7, rng), 400, 5000, order=2) * np.hanning(length)
     )
+
+
+def pop(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
+    """Add the thump of a puff of air on a close microphone."""
+    length = min(int(max(voicing - burst, 20 * MS) * rng.uniform(0.6, 1.4)), len(samples) - burst)
+    if length > 10 * MS:
+        thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 300), order=2)
+        thump *= np.interp(np.arange(length), [0, rng.uniform(2, 9) * MS, length], [0, 1, 0])
+        samples[burst : burst + length] += thump / thump.std() * 10 ** (rng.uniform(-14, 11) / 20)
+
+
+def gust(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
+    """Add breath that flutters on the microphone, at times almost like a deep voice, and on into the vowel."""
+    start = burst + int(rng.uniform(0, 0.6) * (voicing - burst))
+    length = min(
+        int((voicing - start) * rng.uniform(0.5, 1.2) + rng.uniform(10, 35) * MS), len(samples) - start
+    )
+    if length > 10 * MS:
+        top_hz = rng.uniform(50, 260)
+        wind = band_pass(rng.standard_normal(length), top_hz * rng.uniform(0.1, 0.8), top_hz, order=2)
+        # The flutter is quickest where the breath is strongest.
+        speed = np.linspace(rng.uniform(1, 1.5), rng.uniform(0.5, 1), length)
+        wind = np.interp(np.cumsum(speed / speed.mean()), np.arange(length), wind)
+        wind *= np.interp(np.linspace(0, 1, length), [0, rng.uniform(0.05, 0.5), 1], [0, 1, 0]) ** 1.5
+        samples[start : start + length] += wind / wind.std() * 10 ** (rng.uniform(-16, 8) / 20)
 
 
 @dataclass(frozen=True)

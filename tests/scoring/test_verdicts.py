@@ -7,6 +7,7 @@ import soxr
 
 from benchmarks.continuum import continuum
 from benchmarks.dev import as_take, sample
+from benchmarks.homes import trials
 from benchmarks.voices import with_contour
 from benchmarks.vot import labelled_marks, spoiled
 from training.surroundings import Surroundings
@@ -186,6 +187,13 @@ def test_noise_echo_and_a_click_seldom_move_the_vot(shared):
             sound = spoiled(as_take(clip.load()), marks.burst, surroundings, rng)["all three"]
             held.append(first_vot(sound, RATE).vot_ms == pytest.approx(marks.vot_ms, abs=10))
     assert np.mean(held) > 0.88
+
+
+@pytest.mark.usefixtures("shared")
+def test_no_fault_of_a_home_recording_upsets_many_verdicts():
+    for fault, (timed, passed, caught) in trials(75).items():
+        assert np.mean(timed) > 0.8, fault
+        assert min(np.mean(passed), np.mean(caught)) > 0.92, fault
 
 
 @pytest.mark.parametrize("name", ["ju3", "ci4", "ji3", "cong2", "qiao2"])

@@ -1,0 +1,73 @@
+"""One fault of a home recording at a time: does the VOT hold, a native pass, and the wrong twin fail?"""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.dev import CORPUS, as_take, initial_of, limit, percent, print_table, sample
+from benchmarks.vot import NOISE_DB, labelled_marks
+from training.surroundings import Surroundings, click, gust, inhalation, pop, suppress_noise
+from training.vot_marks import MS, Marks
+from tutor import analyze
+from tutor.acoustics.cochleagram import FRAME, frame_power, speech_power
+from tutor.acoustics.resynthesis import hum
+from tutor.acoustics.sound import RATE, Floats
+from tutor.mandarin.syllables import SYLLABLES, TWINS
+
+
+def _at(level_db: float, sound: Floats) -> Floats:
+    return sound / sound.std() * 10 ** (level_db / 20)
+
+
+def faulty(take: Floats, marks: Marks, surroundings: Surroundings, rng: Generator) -> dict[str, Floats]:
+    """The take's voice is at unit power."""
+
+    def after(sound: Floats, gap_ms: float) -> Floats:
+        end, spoiled = marks.burst - int(gap_ms * MS), take.copy()
+        spoiled[max(0, end - len(sound)) : end] += sound[-end:]
+        return spoiled
+
+    popped, source = take.copy(), surroundings.steady[rng.integers(len(surroundings.steady))]
+    (gust if rng.random() < 0.5 else pop)(popped, *marks, rng)
+    mains = hum(np.full(len(take) // FRAME + 1, rng.choice([50, 60])), rolloff=1)[: len(take)]
+    noise = np.resize(np.roll(source, rng.integers(len(source))), len(take))
+    return {
+        "None": take,
+        "A breath before": after(_at(-20, inhalation(rng)), rng.uniform(20, 150)),
+        "A lip smack before": after(click(rng), rng.uniform(0, 110)),
+        "A pop on the microphone": popped,
+        "Mains hum": take + _at(NOISE_DB, mains),
+        "Noise": take + _at(NOISE_DB, noise),
+        "The same noise, suppressed": suppress_noise(take + _at(NOISE_DB, noise), rng),
+    }
+
+
+def trials(count: int) -> dict[str, tuple[list[bool], list[bool], list[bool]]]:
+    """For each fault: whether the VOT was within 10 ms, the initial passed, and its twin was caught."""
+    surroundings, rng, labelled = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), labelled_marks()
+    clips = [clip for clip in sample("syllables", count, TWINS) if clip.key in labelled]
+    outcomes = defaultdict(lambda: ([], [], []))
+    for clip in clips:
+        take, marks, say = as_take(clip.load()), labelled[clip.key], clip.row["pinyin"]
+        twin = say.replace(initial_of(clip), TWINS[initial_of(clip)], 1)
+        take /= speech_power(frame_power(take)) ** 0.5
+        for name, sound in faulty(take, marks, surroundings, rng).items():
+            sound = sound / np.abs(sound).max() / 2
+            timed, passed, caught = outcomes[name]
+            initial = next((s.initial for s in analyze(sound, RATE, say).syllables), None)
+            timed.append(bool(initial and abs((initial.vot_ms or np.nan) - marks.vot_ms) <= 10))
+            passed.append(bool(initial and initial.ok))
+            if twin[:-1] in SYLLABLES:
+                caught.append(any(not s.initial.ok for s in analyze(sound, RATE, twin).syllables))
+    return outcomes
+
+
+def main() -> None:
+    outcomes = trials(limit(__doc__, 2000))
+    header = ["Fault", "VOT within 10 ms", "Initial passed", "Aspiration caught"]
+    print_table(header, ([name, *map(percent, each)] for name, each in outcomes.items()))
+
+
+if __name__ == "__main__":
+    main()
