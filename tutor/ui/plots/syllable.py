@@ -23,7 +23,10 @@ _VOT = (
     "Voice onset time: how long your voice waits after your mouth opens. The puff of air fills that wait. "
     "Below zero, your voice was already on."
 )
-_TONE = "Your pitch through the syllable, from the bottom of your voice (1) to its top (5)."
+_TONE = (
+    "Your pitch through the syllable, from the bottom of your voice (1) to its top (5). Follow the shape of "
+    "the band. You need not stay inside it: a steeper fall, for one, is still right."
+)
 
 
 class SyllablePlots(QWidget):
