@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample
+from benchmarks.dev import as_take, limit, percent, print_table, sample, twin_of
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats, resample
 from tutor.mandarin.parse import parse
@@ -50,7 +50,7 @@ def figures(words: list[Word], rate: int) -> dict[str, list[bool]]:
         for index, syllable in enumerate(parse(" ".join(pinyin)).syllables):
             if syllable.initial in TWINS:
                 outcomes["Initial passed"].append(verdict(index, pinyin[index], "initial") is True)
-                twin = pinyin[index].replace(syllable.initial, TWINS[syllable.initial], 1)
+                twin = twin_of(pinyin[index])
                 if twin[:-1] in SYLLABLES:
                     outcomes["Aspiration caught"].append(verdict(index, twin, "initial") is False)
             if syllable.tone not in (3, NEUTRAL) and syllable.base not in ("yi", "bu"):

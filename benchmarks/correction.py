@@ -6,7 +6,7 @@ import time
 import numpy as np
 import parselmouth
 
-from benchmarks.dev import as_take, initial_of, limit, percent, print_table, sample
+from benchmarks.dev import as_take, limit, percent, print_table, sample, twin_of
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import SYLLABLES, TWINS
@@ -32,10 +32,7 @@ def main() -> None:
         (clip, clip.row["pinyin"][:-1] + rng.choice([t for t in "1234" if t != clip.row["pinyin"][-1]]))
         for clip in sample("syllables", count)
     ]
-    twins = [
-        (clip, clip.row["pinyin"].replace(initial_of(clip), TWINS[initial_of(clip)], 1))
-        for clip in sample("syllables", count, TWINS)
-    ]
+    twins = [(clip, twin_of(clip.row["pinyin"])) for clip in sample("syllables", count, TWINS)]
     for part, trials in (("tone", wrong_tones), ("initial", [t for t in twins if t[1][:-1] in SYLLABLES])):
         whole, mended, agrees, seconds = [], [], [], []
         for clip, say in trials:

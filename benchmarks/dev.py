@@ -9,7 +9,7 @@ import numpy as np
 
 from training.corpus import Clip, clips
 from tutor.acoustics.sound import RATE, Floats
-from tutor.mandarin.syllables import SYLLABLES
+from tutor.mandarin.syllables import SYLLABLES, TWINS
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 CORPUS = SHARED / "corpus"
@@ -33,6 +33,12 @@ def sample(folder: str, count: int, initials: Iterable[str] | None = None) -> li
 
 def initial_of(clip: Clip) -> str:
     return SYLLABLES[clip.row["pinyin"].split()[0][:-1]][0]
+
+
+def twin_of(pinyin: str) -> str:
+    """A numbered syllable with the other aspiration, whether or not Mandarin has it."""
+    initial = SYLLABLES[pinyin[:-1]][0]
+    return pinyin.replace(initial, TWINS[initial], 1)
 
 
 def as_take(samples: Floats) -> Floats:

@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import soxr
 
+from benchmarks.dev import twin_of
 from benchmarks.lists import fresh, write_lists
 from training.corpus import Clip, clips
 from tutor.audio.files import encode_flac
@@ -39,8 +40,7 @@ def write_class(corpus: Path, folder: Path, names: list[str], count: int) -> Non
     assignment = Assignment(title="Week 3: aspiration", items=tuple(map(Item, asked)))
 
     def take(pinyin: str) -> bytes:
-        initial = SYLLABLES[pinyin[:-1]][0]
-        near = [pinyin.replace(initial, TWINS[initial], 1), *(pinyin[:-1] + tone for tone in "1234")]
+        near = [twin_of(pinyin), *(pinyin[:-1] + tone for tone in "1234")]
         said = rng.choice([each for each in near if each in recorded]) if rng.random() < 0.2 else pinyin
         samples = soxr.resample(np.pad(rng.choice(recorded[said]).load(), 4000), 16000, 48000)
         return encode_flac(samples + noise.normal(0, 3e-4, len(samples)), 48000)

@@ -5,19 +5,15 @@ from collections import defaultdict
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.dev import CORPUS, as_take, initial_of, limit, percent, print_table, sample
-from benchmarks.vot import NOISE_DB, labelled_marks
-from training.surroundings import Surroundings, click, gust, inhalation, pop, suppress_noise
+from benchmarks.dev import CORPUS, as_take, limit, percent, print_table, twin_of
+from benchmarks.vot import NOISE_DB, marked_syllables
+from training.surroundings import Surroundings, at_level, click, gust, inhalation, pop, suppress_noise
 from training.vot_marks import MS, Marks
 from tutor import analyze
 from tutor.acoustics.cochleagram import FRAME, frame_power, speech_power
 from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import RATE, Floats
-from tutor.mandarin.syllables import SYLLABLES, TWINS
-
-
-def _at(level_db: float, sound: Floats) -> Floats:
-    return sound / sound.std() * 10 ** (level_db / 20)
+from tutor.mandarin.syllables import SYLLABLES
 
 
 def faulty(take: Floats, marks: Marks, surroundings: Surroundings, rng: Generator) -> dict[str, Floats]:
@@ -31,26 +27,25 @@ def faulty(take: Floats, marks: Marks, surroundings: Surroundings, rng: Generato
     popped, source = take.copy(), surroundings.steady[rng.integers(len(surroundings.steady))]
     (gust if rng.random() < 0.5 else pop)(popped, *marks, rng)
     mains = hum(np.full(len(take) // FRAME + 1, rng.choice([50, 60])), rolloff=1)[: len(take)]
-    noise = np.resize(np.roll(source, rng.integers(len(source))), len(take))
+    noisy = take + at_level(NOISE_DB, np.resize(np.roll(source, rng.integers(len(source))), len(take)))
     return {
         "None": take,
-        "A breath before": after(_at(-20, inhalation(rng)), rng.uniform(20, 150)),
+        "A breath before": after(at_level(-20, inhalation(rng)), rng.uniform(20, 150)),
         "A lip smack before": after(click(rng), rng.uniform(0, 110)),
         "A pop on the microphone": popped,
-        "Mains hum": take + _at(NOISE_DB, mains),
-        "Noise": take + _at(NOISE_DB, noise),
-        "The same noise, suppressed": suppress_noise(take + _at(NOISE_DB, noise), rng),
+        "Mains hum": take + at_level(NOISE_DB, mains),
+        "Noise": noisy,
+        "The same noise, suppressed": suppress_noise(noisy, rng),
     }
 
 
 def trials(count: int) -> dict[str, tuple[list[bool], list[bool], list[bool]]]:
     """For each fault: whether the VOT was within 10 ms, the initial passed, and its twin was caught."""
-    surroundings, rng, labelled = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), labelled_marks()
-    clips = [clip for clip in sample("syllables", count, TWINS) if clip.key in labelled]
+    surroundings, rng = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0)
     outcomes = defaultdict(lambda: ([], [], []))
-    for clip in clips:
-        take, marks, say = as_take(clip.load()), labelled[clip.key], clip.row["pinyin"]
-        twin = say.replace(initial_of(clip), TWINS[initial_of(clip)], 1)
+    for clip, marks in marked_syllables(count):
+        take, say = as_take(clip.load()), clip.row["pinyin"]
+        twin = twin_of(say)
         take /= speech_power(frame_power(take)) ** 0.5
         for name, sound in faulty(take, marks, surroundings, rng).items():
             sound = sound / np.abs(sound).max() / 2

@@ -16,12 +16,12 @@ import numpy as np
 
 import tutor
 from benchmarks.desk import desk, running, settle, shared_folder, wait
+from benchmarks.dev import twin_of
 from benchmarks.staged_reading import staged_reading
 from training.corpus import Clip, clips
 from tutor.acoustics.sound import RATE, Floats
 from tutor.audio.files import encode_flac
 from tutor.audio.voice_install import install_from
-from tutor.mandarin.syllables import SYLLABLES, TWINS, spell
 from tutor.resources import data_folder
 from tutor.study.assignments import Assignment, write_assignment
 from tutor.study.drills import drill_for
@@ -57,8 +57,7 @@ class Voices:
 
     def pairs(self, items: tuple[Item, ...]) -> list[tuple[Item, str]]:
         """The items that have been recorded, as has the same syllable with the twin consonant."""
-        twins = ((item, SYLLABLES[item.pinyin[:-1]]) for item in items)
-        spelled = ((item, spell(TWINS[initial], final) + item.pinyin[-1]) for item, (initial, final) in twins)
+        spelled = ((item, twin_of(item.pinyin)) for item in items)
         return [(item, twin) for item, twin in spelled if self.has(item.pinyin) and self.has(twin)]
 
 

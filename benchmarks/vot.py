@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.dev import CORPUS, PAD, as_take, initial_of, limit, percent, print_table, sample
+from training.corpus import Clip
 from training.surroundings import Surroundings, click
 from training.vot_marks import MS, Marks, mark_word
 from tutor.acoustics.cochleagram import frame_power, speech_power
@@ -52,6 +53,11 @@ def labelled_marks() -> dict[str, Marks]:
         return {row["clip"]: Marks.from_row(row, PAD) for row in csv.DictReader(file, delimiter="\t")}
 
 
+def marked_syllables(count: int) -> list[tuple[Clip, Marks]]:
+    labelled = labelled_marks()
+    return [(clip, labelled[clip.key]) for clip in sample("syllables", count, TWINS) if clip.key in labelled]
+
+
 def vots_ms(marked: list[tuple[Floats, Marks]]) -> dict[str, Floats]:
     """For each way of spoiling, the tutor's VOTs as (clips, draws); NaN where it finds none."""
     surroundings, rng, found = Surroundings.load(CORPUS, "dev"), np.random.default_rng(0), defaultdict(list)
@@ -69,11 +75,11 @@ def off_ms(measured_ms: Floats, marks: Iterable[Marks | None]) -> Floats:
 
 def main() -> None:
     count, labelled = limit(__doc__, 2000), labelled_marks()
-    syllables = [clip for clip in sample("syllables", count, TWINS) if clip.key in labelled]
+    syllables = marked_syllables(count)
     words = sample("vot", count)
-    mandarin = [(as_take(clip.load()), labelled[clip.key]) for clip in syllables]
+    mandarin = [(as_take(clip.load()), marks) for clip, marks in syllables]
     english = [(as_take(clip.load()), Marks.from_row(clip.row, PAD)) for clip in words]
-    stop = np.isin([initial_of(clip) for clip in syllables], STOPS)
+    stop = np.isin([initial_of(clip) for clip, _ in syllables], STOPS)
     ruled = [by_rule(take) for take, _ in mandarin]
 
     rows, in_english = [], vots_ms(english)

@@ -27,6 +27,11 @@ def _unit(samples: Floats) -> Floats:
     return (samples / (samples.std() + 1e-9)).astype(np.float32)
 
 
+def at_level(level_db: float, sound: Floats) -> Floats:
+    """Against a voice of unit power."""
+    return _unit(sound) * _gain(level_db)
+
+
 def colouring(size: int, spread_db: float, rng: Generator) -> Floats:
     """A smooth random frequency response, for an FFT of `size`."""
     knots = int(rng.integers(4, 14))
@@ -77,7 +82,7 @@ def pop(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
     if length > 10 * MS:
         thump = band_pass(rng.standard_normal(length), 15, rng.uniform(60, 300), order=2)
         thump *= np.interp(np.arange(length), [0, rng.uniform(2, 9) * MS, length], [0, 1, 0])
-        samples[burst : burst + length] += thump / thump.std() * 10 ** (rng.uniform(-14, 11) / 20)
+        samples[burst : burst + length] += at_level(rng.uniform(-14, 11), thump)
 
 
 def gust(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
@@ -93,7 +98,7 @@ def gust(samples: Floats, burst: int, voicing: int, rng: Generator) -> None:
         speed = np.linspace(rng.uniform(1, 1.5), rng.uniform(0.5, 1), length)
         wind = np.interp(np.cumsum(speed / speed.mean()), np.arange(length), wind)
         wind *= np.interp(np.linspace(0, 1, length), [0, rng.uniform(0.05, 0.5), 1], [0, 1, 0]) ** 1.5
-        samples[start : start + length] += wind / wind.std() * 10 ** (rng.uniform(-16, 8) / 20)
+        samples[start : start + length] += at_level(rng.uniform(-16, 8), wind)
 
 
 @dataclass(frozen=True)
@@ -193,7 +198,7 @@ class Surroundings:
             mains = hum(
                 np.full(len(samples) // 160 + 1, rng.choice([50, 60, 100, 120])), rolloff=rng.uniform(0.5, 3)
             )
-            samples += _unit(mains[: len(samples)]) * _gain(-rng.uniform(12, 40))
+            samples += at_level(-rng.uniform(12, 40), mains[: len(samples)])
         if rng.random() < (0.25 if noisy else 0.08):
             samples = suppress_noise(samples, rng)
         if rng.random() < 0.2:  # A headset.

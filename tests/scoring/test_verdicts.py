@@ -6,14 +6,13 @@ import soundfile
 import soxr
 
 from benchmarks.continuum import continuum
-from benchmarks.dev import as_take, sample
+from benchmarks.dev import as_take
 from benchmarks.homes import trials
 from benchmarks.voices import with_contour
-from benchmarks.vot import labelled_marks, spoiled
+from benchmarks.vot import labelled_marks, marked_syllables, spoiled
 from training.surroundings import Surroundings
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
-from tutor.mandarin.syllables import TWINS
 from tutor.scoring.correction import correct
 from tutor.scoring.settings import Speaker
 from tutor.scoring.vot import first_vot
@@ -181,11 +180,9 @@ def test_me_corrected_cuts_prevoicing_and_leaves_a_right_take_alone(said):
 
 def test_noise_echo_and_a_click_seldom_move_the_vot(shared):
     surroundings, rng, held = Surroundings.load(shared / "corpus", "dev"), np.random.default_rng(0), []
-    labelled = labelled_marks()
-    for clip in sample("syllables", 2000, TWINS):
-        if marks := labelled.get(clip.key):
-            sound = spoiled(as_take(clip.load()), marks.burst, surroundings, rng)["all three"]
-            held.append(first_vot(sound, RATE).vot_ms == pytest.approx(marks.vot_ms, abs=10))
+    for clip, marks in marked_syllables(2000):
+        sound = spoiled(as_take(clip.load()), marks.burst, surroundings, rng)["all three"]
+        held.append(first_vot(sound, RATE).vot_ms == pytest.approx(marks.vot_ms, abs=10))
     assert np.mean(held) > 0.88
 
 
