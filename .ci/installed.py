@@ -16,7 +16,7 @@ def main() -> None:
     sockets = []
     sys.addaudithook(lambda event, _: event.startswith("socket.") and sockets.append(event))
     os.environ["MANDARIN_TUTOR_HOME"] = tempfile.mkdtemp(dir=".")
-    assert not any(map(find_spec, ("torch", "sklearn", "scipy", "training")))
+    assert not any(map(find_spec, ("torch", "sklearn", "training")))
 
     command = [Path(sys.executable).with_name("mandarin-tutor"), "analyze", TAKE, "--say", "怕", "--json"]
     assert json.loads(subprocess.check_output(command))["text"].startswith("That was bà")
@@ -25,9 +25,16 @@ def main() -> None:
 
     import tutor
     from tutor.audio.files import read_sound
-    from tutor.ui.launch import start, stop
+    from tutor.ui.shell.launch import start, stop
 
     assert "site-packages" in tutor.__file__
+    checkout, installed = Path(__file__).resolve().parents[1], Path(tutor.__file__).parent
+    for source, target in (("tutor", ""), ("models", "models"), ("assets", "assets")):
+        names = (path.relative_to(checkout / source) for path in (checkout / source).rglob("*.*"))
+        missing = [
+            name for name in names if name.suffix != ".pyc" and not (installed / target / name).exists()
+        ]
+        assert not missing, missing
     window = start()
     view = window.show_tab("practice")
     for step in (lambda: None, lambda: view.score(*read_sound(TAKE))):

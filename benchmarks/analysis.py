@@ -18,7 +18,7 @@ import soundfile
 from gammatone.gtgram import gtgram
 
 import tutor
-from benchmarks.dev import as_take, print_table, sample
+from testbed.dev import as_take, print_table, sample
 from tutor.acoustics.sound import RATE, Floats
 
 

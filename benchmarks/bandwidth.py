@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample, twin_of
+from testbed.dev import as_take, limit, percent, print_table, sample, twin_of
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats, resample
 from tutor.mandarin.parse import parse

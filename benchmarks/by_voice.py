@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.dev import CORPUS, SHARED, limit, print_table, sample
+from testbed.dev import CORPUS, SHARED, limit, print_table, sample
 
 
 def figures(speaker: str, count: int) -> dict[str, float]:

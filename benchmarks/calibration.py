@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample
+from testbed.dev import as_take, limit, percent, print_table, sample
 from tutor import analyze
 from tutor.acoustics.sound import RATE
 from tutor.mandarin.syllables import SYLLABLES, TWINS, spell

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample
+from testbed.dev import as_take, limit, percent, print_table, sample
 from tutor import analyze
 from tutor.acoustics.sound import RATE
 from tutor.mandarin.syllables import SYLLABLES

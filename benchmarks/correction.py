@@ -6,7 +6,7 @@ import time
 import numpy as np
 import parselmouth
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample, twin_of
+from testbed.dev import as_take, limit, percent, print_table, sample, twin_of
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import SYLLABLES, TWINS

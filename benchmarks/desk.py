@@ -6,19 +6,20 @@ It draws offscreen, unless QT_QPA_PLATFORM says otherwise (under xvfb-run, "xcb"
 import argparse
 import os
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from tests.virtual_microphone import VirtualMicrophone
-from training.corpus import Clip, clips
+from testbed.virtual_microphone import VirtualMicrophone
+from training.data.corpus import Clip, clips
+from tutor.lists.items import Drill, Item
 from tutor.study.history import History
-from tutor.study.items import Drill, Item
 from tutor.study.profiles import Profiles
-from tutor.ui.launch import start, stop
+from tutor.ui.shell.launch import start, stop
 
 
 def shared_folder(description: str | None) -> Path:
@@ -79,3 +80,36 @@ def wait(seconds: float, until: Callable[[], object] | None = None) -> bool:
 def settle(window: Any) -> None:
     if not wait(60, lambda: not window.context.worker.busy):
         raise TimeoutError("The worker is still busy.")
+
+
+class StallWatch:
+    """The longest gap between two ticks of a 2 ms timer, in seconds: by the clock, and of this thread's processor
+    time, which a busy machine does not inflate."""
+
+    def __init__(self) -> None:
+        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        self.reset()
+
+    def reset(self) -> None:
+        self._last, self.longest = (time.perf_counter(), time.thread_time()), (0.0, 0.0)
+
+    def _tick(self) -> None:
+        now = time.perf_counter(), time.thread_time()
+        self.longest = (
+            max(self.longest[0], now[0] - self._last[0]),
+            max(self.longest[1], now[1] - self._last[1]),
+        )
+        self._last = now
+
+
+def timed(window: Any, name: str, *actions: Callable[[], object]) -> None:
+    """Print how long these actions and the work that they start take, and the GUI thread's longest stall."""
+    start, watch = time.perf_counter(), StallWatch()
+    for action in actions:
+        action()
+        wait(0.005)
+    settle(window)
+    wall, cpu = (1000 * each for each in watch.longest)
+    print(f"{name}: {time.perf_counter() - start:.2f} s; longest stall {wall:.0f} ms ({cpu:.0f} of CPU)")

@@ -14,13 +14,13 @@ import numpy as np
 from scipy.signal import fftconvolve
 
 import tutor
-from training.corpus import Clip, clips
+from training.data.corpus import Clip, clips
 from tutor.acoustics.cochleagram import FRAME, frame_power
 from tutor.acoustics.endpointer import Endpointer
 from tutor.acoustics.filters import band_pass, runs
 from tutor.acoustics.sound import RATE, Floats
 from tutor.audio.devices import BLOCK_S
-from tutor.ui.takes import sounds_finished
+from tutor.study.takes import sounds_finished
 
 LEAD = 2 * RATE
 HESITATION_S = 0.5

@@ -8,23 +8,21 @@ import os
 import random
 import sys
 import tempfile
-import time
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import soxr
 
-from benchmarks.dev import twin_of
 from benchmarks.lists import fresh, write_lists
-from training.corpus import Clip, clips
+from testbed.dev import twin_of
+from training.data.corpus import Clip, clips
 from tutor.audio.files import encode_flac
+from tutor.classroom import archive
+from tutor.classroom.assignments import Assignment, HandedTake, HandIn, new_id, take_name
+from tutor.lists.items import Item
 from tutor.mandarin.syllables import SYLLABLES, TWINS
-from tutor.study import archive
-from tutor.study.assignments import Assignment, HandedTake, HandIn, new_id, take_name
 from tutor.study.history import History, now
-from tutor.study.items import Item
 from tutor.study.profiles import Profiles
 
 STUDENTS, TAKES, TARGET_S = 30, 40, 30
@@ -55,21 +53,8 @@ def write_class(corpus: Path, folder: Path, names: list[str], count: int) -> Non
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from PySide6.QtWidgets import QApplication
-
-    from tutor.ui import launch
-
-    def timed(name: str, action: Callable[[], object]) -> None:
-        start = time.perf_counter()
-        action()
-        app.processEvents()
-        stalls = [time.perf_counter() - start]
-        while context.worker.busy:
-            before = time.perf_counter()
-            time.sleep(0.001)
-            app.processEvents()
-            stalls.append(time.perf_counter() - before)
-        print(f"{name}: {time.perf_counter() - start:.2f} s; longest stall {1000 * max(stalls):.0f} ms")
+    from benchmarks.desk import settle, timed
+    from tutor.ui.shell import launch
 
     corpus = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/corpus")
     with tempfile.TemporaryDirectory() as name:
@@ -79,23 +64,31 @@ def main() -> None:
         fresh(write_lists, folder, 20_000)
         Profiles(History()).update(welcomed=True)
         window = launch.start()
-        app, context = QApplication.instance(), window.context
-        while context.worker.busy:
-            time.sleep(0.001)
-            app.processEvents()
-        timed("The Teach tab", lambda: window.show_tab("teach"))
+        settle(window)
+        timed(window, "The Teach tab", lambda: window.show_tab("teach"))
         view = window.views["teach"]
         timed(
+            window,
             f"{STUDENTS} students with {TAKES} takes (target {TARGET_S} s)",
             lambda: view.open_files([hand_ins]),
         )
         report = view.grader.report
         assert sum(len(student.attempts) for student in report.book.students) == STUDENTS * TAKES
-        timed("A take and its plots", lambda: report.table.setCurrentIndex(report.table.model().index(0, 1)))
-        timed("Overruling it", report.take.verdict.buttons["right"].click)
+        timed(
+            window,
+            "A take and its plots",
+            lambda: report.table.setCurrentIndex(report.table.model().index(0, 1)),
+        )
+        timed(window, "Overruling it", report.take.verdict.buttons["right"].click)
         for suffix in (".xlsx", ".html"):
-            timed(f"Export to {suffix}", lambda suffix=suffix: report.export(folder / f"report{suffix}"))
-        timed("A CSV list of 20,000 items (target 2 s)", lambda: view.open_files(list(folder.glob("*.csv"))))
+            timed(
+                window, f"Export to {suffix}", lambda suffix=suffix: report.export(folder / f"report{suffix}")
+            )
+        timed(
+            window,
+            "A CSV list of 20,000 items (target 2 s)",
+            lambda: view.open_files(list(folder.glob("*.csv"))),
+        )
         assert len(view.editor.model.rows) == 20_000
         launch.stop(window)
 

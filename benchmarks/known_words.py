@@ -10,25 +10,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.continuum import shortened
-from benchmarks.dev import as_take, limit, percent, print_table, sample
-from benchmarks.voices import with_contour
+from testbed.continuum import shortened
+from testbed.dev import as_take, limit, percent, print_table, sample
+from testbed.edits import CONTOURS, with_tone
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats
-from tutor.scoring.assessment import SyllableResult
 
-CONTOURS = {1: [3.5, 3.5, 3.5], 2: [-2.5, -2, 4], 4: [5, 3, -3.5]}
-"""Semitones from the middle of the take."""
 CUT_MS = 15
-
-
-def with_tone(take: Floats, syllable: SyllableResult, tone: int, mid_hz: float) -> Floats:
-    start_s, end_s = syllable.final.start_s, syllable.end_s
-    redrawn = with_contour(take, start_s, end_s - 0.02, mid_hz * 2 ** (np.array(CONTOURS[tone]) / 12))
-    inside = np.interp(
-        np.arange(len(take)) / RATE, [start_s - 0.02, start_s, end_s, end_s + 0.02], [0, 1, 1, 0]
-    )
-    return take * (1 - inside) + redrawn[: len(take)] * inside
 
 
 def trials(take: Floats, say: str) -> Iterator[tuple[str, bool]]:

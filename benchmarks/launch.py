@@ -16,7 +16,7 @@ RUNS = 5
 APP = """
 import time
 from tutor.cli import main
-from tutor.ui import launch
+from tutor.ui.shell import launch
 
 def start(path, real_start=launch.start):
     from PySide6.QtCore import QEvent, QObject, QTimer

@@ -34,7 +34,7 @@ def write_lists(folder: Path, count: int) -> None:
 
 def time_list(path: Path) -> str:
     start, cpu_start = time.perf_counter(), time.process_time()
-    from tutor.study.lists import read_list
+    from tutor.lists.reader import read_list
 
     found = read_list(path)
     wall_s, cpu_s = time.perf_counter() - start, time.process_time() - cpu_start

@@ -2,20 +2,12 @@
 
 import numpy as np
 import soxr
-from scipy.ndimage import gaussian_filter
-from scipy.signal import istft, stft
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample
+from testbed.dev import as_take, limit, percent, print_table, sample
+from testbed.edits import whispered
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import SYLLABLES
-
-
-def whispered(take: Floats, rng: np.random.Generator) -> Floats:
-    """Noise with the take's formants."""
-    hz, _, voice = stft(take, RATE)
-    formants = gaussian_filter(np.abs(voice) ** 2, (2, 1)) ** 0.5 * (hz[:, None] / 700).clip(max=1) ** 2
-    return istft(formants * stft(rng.standard_normal(len(take)), RATE)[2], RATE)[1]
 
 
 def excerpt(sound: Floats, rng: np.random.Generator) -> Floats:

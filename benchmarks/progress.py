@@ -15,7 +15,8 @@ from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 
-from tests.virtual_microphone import VirtualMicrophone
+from benchmarks.desk import StallWatch, settle, wait
+from testbed.virtual_microphone import VirtualMicrophone
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring.assessment import Assessment, Final, Initial, SyllableResult, Tone
 from tutor.study import schema
@@ -92,8 +93,8 @@ def open_progress() -> tuple[float, float, float]:
     """The wall-clock time, the CPU time and the GUI thread's longest stall, in milliseconds."""
     from PySide6.QtWidgets import QApplication
 
-    from tutor.ui.context import Context
-    from tutor.ui.window import MainWindow
+    from tutor.ui.services.context import Context
+    from tutor.ui.shell.window import MainWindow
 
     context = Context()
     window = MainWindow(context)
@@ -106,19 +107,15 @@ def open_progress() -> tuple[float, float, float]:
         time.sleep(0.01)
         QApplication.processEvents()
     start, cpu_start = time.perf_counter(), time.process_time()
-    view = window.show_tab("progress")
-    stalls, drawn = [time.perf_counter() - start], None
-    while context.worker.busy or not drawn:
-        time.sleep(0.001)
-        ready, before = bool(view.plan and view.charts.comparison.takes), time.perf_counter()
-        QApplication.processEvents()
-        stalls.append(time.perf_counter() - before)
-        if ready and not drawn:
-            drawn = time.perf_counter() - start, time.process_time() - cpu_start
+    watch, view = StallWatch(), window.show_tab("progress")
+    wait(60, lambda: view.plan and view.charts.comparison.takes)
+    QApplication.processEvents()
+    drawn = time.perf_counter() - start, time.process_time() - cpu_start
+    settle(window)
     assert view.charts.summary.takes == 50_000
     window.close()
     context.close()
-    return 1000 * drawn[0], 1000 * drawn[1], 1000 * max(stalls)
+    return 1000 * drawn[0], 1000 * drawn[1], 1000 * watch.longest[0]
 
 
 def main() -> None:

@@ -3,19 +3,15 @@
 The reading is dev sentences joined up to ten minutes, of a text of 3,000 syllables.
 """
 
-import time
-from collections.abc import Callable
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import soundfile
-from PySide6.QtWidgets import QApplication
 
-from benchmarks.desk import desk, running, shared_folder
-from training.corpus import clips
+from benchmarks.desk import desk, running, shared_folder, timed
+from training.data.corpus import clips
 from tutor.acoustics.sound import MAX_DURATION_S, RATE
 from tutor.mandarin.parse import MAX_SYLLABLES
 from tutor.resources import data_folder
@@ -37,37 +33,23 @@ def write_reading(corpus: Path, path: Path) -> str:
     return text
 
 
-def step(window: Any, name: str, *actions: Callable[[], object]) -> None:
-    """Stalls are also given in the GUI thread's CPU time, which a busy machine does not inflate."""
-    start, stalls, todo = time.perf_counter(), [], list(actions)
-    while todo or window.context.worker.busy:
-        before = time.perf_counter(), time.thread_time()
-        if todo:
-            todo.pop(0)()
-        QApplication.processEvents()
-        stalls.append((time.perf_counter() - before[0], time.thread_time() - before[1]))
-        time.sleep(0.001)
-    wall, cpu = 1000 * np.max(stalls, axis=0)
-    print(f"{name}: {time.perf_counter() - start:.2f} s; longest stall {wall:.0f} ms ({cpu:.0f} of CPU)")
-
-
 def main() -> None:
     corpus = shared_folder(__doc__) / "corpus"
     with desk(), running() as window:
         text = write_reading(corpus, recording := data_folder() / "reading.wav")
-        timed = partial(step, window)
+        step = partial(timed, window)
         print(f"Target: no stall over {TARGET_MS} ms")
-        timed("The Read aloud tab", lambda: window.show_tab("read"))
+        step("The Read aloud tab", lambda: window.show_tab("read"))
         view = window.views["read"]
         view.texts.setCurrentIndex(view.texts.findData(OWN))
-        timed("Pasting", lambda: view.texts.activated.emit(0), lambda: view.editor.box.setPlainText(text))
-        timed("Laying it out", view.editor.use.click)
-        timed("Scoring ten minutes", lambda: view.score_file(recording))
+        step("Pasting", lambda: view.texts.activated.emit(0), lambda: view.editor.box.setPlainText(text))
+        step("Laying it out", view.editor.use.click)
+        step("Scoring ten minutes", lambda: view.score_file(recording))
         assert len(view.sheet.take.assessment.syllables) > 0.98 * MAX_SYLLABLES
         bar = view.page.verticalScrollBar()
-        timed("Scrolling 40 pages", *[lambda: bar.setValue(bar.value() + bar.pageStep())] * 40)
-        timed("Choosing 20 syllables", *(partial(view.page.select, 50 * i) for i in range(20)))
-        timed("Resizing 10 times", *(partial(window.resize, 1280 - 20 * i, 720) for i in range(1, 11)))
+        step("Scrolling 40 pages", *[lambda: bar.setValue(bar.value() + bar.pageStep())] * 40)
+        step("Choosing 20 syllables", *(partial(view.page.select, 50 * i) for i in range(20)))
+        step("Resizing 10 times", *(partial(window.resize, 1280 - 20 * i, 720) for i in range(1, 11)))
 
 
 if __name__ == "__main__":

@@ -3,26 +3,10 @@
 import random
 from collections import defaultdict
 
-import numpy as np
-
-from benchmarks.dev import as_take, limit, percent, print_table, sample
+from testbed.dev import as_take, limit, percent, print_table, sample
+from testbed.edits import slips
 from tutor import analyze
-from tutor.acoustics.aspiration import splice
-from tutor.acoustics.sound import RATE, Floats
-
-
-def slips(take: Floats, edges: list[int], at: int, other_word: Floats) -> dict[str, tuple[str, Floats]]:
-    """Each slip at syllable `at`, with the event that it should be reported as."""
-    here, breath = edges[at], np.zeros(RATE // 5, np.float32)
-    return {
-        "One syllable skipped": ("skipped", splice(take, here, edges[at + 1])),
-        "A word skipped": ("skipped", splice(take, here, edges[at + 2])),
-        "A word repeated": ("repeated", splice(take, here, here, np.r_[take[here : edges[at + 2]], breath])),
-        "A word added": ("added", splice(take, here, here, other_word)),
-        "A restart": ("restarted", splice(take, here, here, np.r_[breath, take[edges[0] : here]])),
-        "A long pause": ("paused", splice(take, here, here, np.tile(breath, 10))),
-        "Stopping halfway": ("stopped", splice(take, here, len(take), breath)),
-    }
+from tutor.acoustics.sound import RATE
 
 
 def main() -> None:

@@ -16,20 +16,20 @@ import numpy as np
 
 import tutor
 from benchmarks.desk import desk, running, settle, shared_folder, wait
-from benchmarks.dev import twin_of
 from benchmarks.staged_reading import staged_reading
-from training.corpus import Clip, clips
+from testbed.dev import twin_of
+from training.data.corpus import Clip, clips
 from tutor.acoustics.sound import RATE, Floats
 from tutor.audio.files import encode_flac
 from tutor.audio.voice_install import install_from
+from tutor.classroom.assignments import Assignment, write_assignment
+from tutor.classroom.homework import receive
+from tutor.lists.items import Drill, Item
 from tutor.resources import data_folder
-from tutor.study.assignments import Assignment, write_assignment
 from tutor.study.drills import drill_for
 from tutor.study.history import now
-from tutor.study.homework import receive
-from tutor.study.items import Drill, Item
 from tutor.study.records import Learner
-from tutor.ui.welcome import VOICE
+from tutor.ui.setup.welcome import VOICE
 
 ALL, DOCS = Path("build/screenshots"), Path("docs/images")
 FOR_DOCS = {

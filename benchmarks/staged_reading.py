@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from training.corpus import clips
+from training.data.corpus import clips
 from tutor.acoustics.sound import RATE, Floats
 from tutor.audio.voice_synthesis import trimmed
 from tutor.mandarin.parse import parse

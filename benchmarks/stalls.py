@@ -6,36 +6,14 @@ A stall is the gap between two ticks of a 2 ms timer. "Own" is the GUI thread's 
 which other programs on the machine do not inflate.
 """
 
-import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-
-from benchmarks.desk import desk, dev_drill, settle, shared_folder, wait
+from benchmarks.desk import StallWatch, desk, dev_drill, settle, shared_folder, wait
 from tutor.acoustics.sound import RATE
 from tutor.audio.voice_install import install_from
-from tutor.study.items import Drill
-from tutor.ui.launch import start, stop
-
-
-class Watch:
-    def __init__(self) -> None:
-        self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
-        self._timer.start()
-        self.reset()
-
-    def reset(self) -> None:
-        self._last, self.longest = (time.perf_counter(), time.thread_time()), (0.0, 0.0)
-
-    def _tick(self) -> None:
-        now = time.perf_counter(), time.thread_time()
-        self.longest = (
-            max(self.longest[0], now[0] - self._last[0]),
-            max(self.longest[1], now[1] - self._last[1]),
-        )
-        self._last = now
+from tutor.lists.items import Drill
+from tutor.ui.shell.launch import start, stop
 
 
 def main() -> None:
@@ -43,7 +21,7 @@ def main() -> None:
     (syllables, clips), (words, word_clips) = (dev_drill(shared, name, 10) for name in ("syllables", "words"))
     with desk(welcomed=False) as microphone:
         window = start()
-        context, watch = window.context, Watch()
+        context, watch = window.context, StallWatch()
 
         def step(name: str, action: Callable[[], object], seconds: float = 0.3) -> None:
             watch.reset()

@@ -15,7 +15,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 
 from benchmarks.desk import desk, dev_drill, running, settle, shared_folder, wait
 from benchmarks.endpointing import voice_span
-from tests.virtual_microphone import RATE as SERVER_RATE
+from testbed.virtual_microphone import RATE as SERVER_RATE
 from tutor.acoustics.sound import RATE
 
 TAKES = 15

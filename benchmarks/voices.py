@@ -6,38 +6,14 @@ Praat, and not the tutor's own resynthesis, moves the dev voices' pitch and form
 from collections import defaultdict
 
 import numpy as np
-import parselmouth
-from parselmouth.praat import call, run
 
-from benchmarks.dev import as_take, limit, percent, print_table, sample
+from testbed.dev import as_take, limit, percent, print_table, sample
+from testbed.edits import VOICES, in_voice, with_contour
 from tutor import analyze
-from tutor.acoustics.sound import RATE, Floats
+from tutor.acoustics.sound import RATE
 from tutor.scoring.settings import Speaker
 
-VOICES = {
-    "70 Hz man": (70, 0.85),
-    "110 Hz man": (110, 0.9),
-    "220 Hz woman": (220, 1.05),
-    "400 Hz child": (400, 1.25),
-}
-"""The middle of the range, and the formants against a voice at 180 Hz."""
 NO_TONES = {"rise and fall": [-4, 0, 4, 0, -4], "wobble": [3, -3, 3, -3, 3, -3]}
-
-
-def in_voice(take: Floats, own_hz: float, mid_hz: float, formants: float) -> Floats:
-    run("random_initializeWithSeedUnsafelyButPredictably(0)")  # Praat cuts voiceless stretches at random.
-    sound = parselmouth.Sound(take.astype(float), RATE)
-    own_formants = np.interp(own_hz, *zip(*VOICES.values(), strict=True))
-    return call(sound, "Change speaker", 60, 550, formants / own_formants, mid_hz / own_hz, 1, 1).values[0]
-
-
-def with_contour(take: Floats, start_s: float, end_s: float, f0_hz: Floats) -> Floats:
-    manipulation = call(parselmouth.Sound(take.astype(float), RATE), "To Manipulation", 0.01, 60, 550)
-    tier = call("Create PitchTier", "contour", 0, len(take) / RATE)
-    for time_s, hz in zip(np.linspace(start_s, end_s, len(f0_hz)), f0_hz, strict=True):
-        call(tier, "Add point", time_s, hz)
-    call([tier, manipulation], "Replace pitch tier")
-    return call(manipulation, "Get resynthesis (overlap-add)").values[0]
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from notices import notices
 from tutor.audio.voice_install import install_from
 from tutor.errors import TutorError
 from tutor.resources import ASSETS
-from tutor.ui import system
+from tutor.ui.shell import system
 
 HERE = Path(__file__).resolve().parent
 BUILD, DIST = HERE.parent / "build", HERE.parent / "dist"

@@ -8,7 +8,7 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 from tutor.mandarin.dictionary import TABLES
-from tutor.study.archive import SUFFIXES
+from tutor.classroom.archive import SUFFIXES
 
 ROOT = Path(SPECPATH).parent
 STAGE = ROOT / "build" / "stage"
@@ -21,8 +21,8 @@ modules = [
     if not path.name.startswith("__")
 ]
 datas = [
-    (ROOT / "tutor/assets", "tutor/assets"),
-    (ROOT / "tutor/models", "tutor/models"),
+    (ROOT / "assets", "tutor/assets"),
+    (ROOT / "models", "tutor/models"),
     (STAGE / "NOTICES.txt", "."),
     *([(STAGE / "voice", "tutor/assets/voice")] if (STAGE / "voice").exists() else []),
     # The dictionary reads these modules as text.
@@ -38,7 +38,7 @@ analysis = Analysis(
     # Optional imports of the libraries, which a developer's environment happens to satisfy.
     excludes="""
         IPython PIL _pytest cupy h5py hypothesis matplotlib mypy numba pandas psutil pygments pypinyin pytest
-        rich scipy setuptools tkinter torch tqdm.notebook numpy.f2py readline curses
+        rich setuptools tkinter torch tqdm.notebook numpy.f2py readline curses
         PySide6.QtDBus PySide6.QtNetwork pyqtgraph.examples pyqtgraph.opengl
     """.split(),
 )

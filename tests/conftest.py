@@ -28,6 +28,6 @@ def said(shared):
     """A corpus clip by its name, such as "syllables/weigao/pa4", as a take at 16 kHz."""
     import soundfile
 
-    from benchmarks.dev import as_take
+    from testbed.dev import as_take
 
     return lambda name: as_take(soundfile.read(shared / "corpus" / f"{name}.opus", dtype="float32")[0])

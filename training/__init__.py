@@ -1,1 +1,1 @@
-"""From a corpus folder to the files in tutor/models. Not installed with the app."""
+"""From a corpus folder to the files in models. Not installed with the app."""

@@ -1,21 +1,21 @@
-"""Train every model from a corpus folder into tutor/models. A run that was stopped goes on where it was."""
+"""Train every model from a corpus folder into models. A run that was stopped goes on where it was."""
 
 import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from training.checksums import write_checksums
-from training.export import export, export_onsets
-from training.hmm import align_corpus
-from training.network import Recipe, train_network
-from training.norms import write_norms
-from training.onsets import train_onsets
-from training.proficiency_norms import measure_proficiency_norms
-from training.tone_gmms import fit_tone_gmms
-from training.utterances import load_utterances
+from training.data.hmm import align_corpus
+from training.data.utterances import load_utterances
+from training.models.checksums import write_checksums
+from training.models.export import export, export_onsets
+from training.models.network import Recipe, train_network
+from training.models.norms import write_norms
+from training.models.onsets import train_onsets
+from training.models.proficiency_norms import measure_proficiency_norms
+from training.models.tone_gmms import fit_tone_gmms
 from tutor.errors import TutorError
 from tutor.resources import MODELS
-from tutor.scoring import network, onsets
+from tutor.scoring.evidence import network, onsets
 
 
 def main() -> None:

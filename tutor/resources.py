@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,8 @@ import platformdirs
 
 from tutor.errors import TutorError
 
-ASSETS = Path(__file__).parent / "assets"
-MODELS = Path(__file__).parent / "models"
+ASSETS = Path(str(files("tutor.assets")))
+MODELS = Path(str(files("tutor.models")))
 CHECKSUMS = "checksums.json"
 
 
@@ -31,7 +32,8 @@ def asset_table(name: str) -> dict[str, Any]:
 
 
 def model_names() -> list[str]:
-    return [path.name for path in sorted(MODELS.glob("*")) if path.suffix != ".md" and path.name != CHECKSUMS]
+    found = (path for path in sorted(MODELS.glob("*.*")) if path.suffix not in (".md", ".py"))
+    return [path.name for path in found if path.name != CHECKSUMS]
 
 
 @contextmanager

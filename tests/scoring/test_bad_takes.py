@@ -3,12 +3,12 @@ import shutil
 import numpy as np
 import pytest
 
-from benchmarks.nonspeech import whispered
-from benchmarks.voices import in_voice
+from testbed.edits import in_voice, whispered
 from tutor import TutorError, analyze, resources
 from tutor.acoustics.resynthesis import hum
-from tutor.scoring import network, norms, onsets, tone_gmms
+from tutor.scoring import norms
 from tutor.scoring.analysis import warm_up
+from tutor.scoring.evidence import network, onsets, tone_gmms
 
 RATE = 16000
 

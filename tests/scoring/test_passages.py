@@ -3,11 +3,10 @@ import threading
 import numpy as np
 import pytest
 
-from benchmarks.continuum import shortened
-from benchmarks.dev import as_take
-from benchmarks.known_words import CONTOURS, with_tone
-from benchmarks.reading import slips
-from training.corpus import clips
+from testbed.continuum import shortened
+from testbed.dev import as_take
+from testbed.edits import CONTOURS, slips, with_tone
+from training.data.corpus import clips
 from tutor import analyze
 
 RATE = 16000

@@ -7,7 +7,7 @@ from tests.study.made_takes import RETRY
 from tutor.errors import TutorError
 from tutor.mandarin.parse import parse
 from tutor.mandarin.syllables import FINALS, INITIALS
-from tutor.scoring.proficiency import fluency, native_norms, paper_weights, proficiency, weights_path
+from tutor.scoring.report.proficiency import fluency, native_norms, paper_weights, proficiency, weights_path
 
 TEXT = "张老师是中国人，他住在北京。我们喜欢喝茶，也喜欢吃水果。"
 

@@ -7,7 +7,7 @@ from parselmouth.praat import call
 from tests.scoring.made_readings import reading
 from tests.study.made_takes import RETRY
 from tutor.scoring.assessment import ReadingEvent
-from tutor.scoring.textgrid import write_textgrid
+from tutor.scoring.report.textgrid import write_textgrid
 
 
 @pytest.fixture

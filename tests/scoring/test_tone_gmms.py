@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tutor.acoustics.pitch import Pitch
-from tutor.scoring.tone_gmms import Mixtures, Spans, tone_evidence
+from tutor.scoring.evidence.tone_gmms import Mixtures, Spans, tone_evidence
 
 SHAPES = {1: [4, 4, 4, 4], 2: [-2, -2, 1, 5], 3: [-2, -6, -6, -1], 4: [6, 4, -1, -5], "low": [-2, -5, -6, -6]}
 

@@ -5,17 +5,17 @@ import pytest
 import soundfile
 import soxr
 
-from benchmarks.continuum import continuum
-from benchmarks.dev import as_take
-from benchmarks.homes import trials
-from benchmarks.voices import with_contour
-from benchmarks.vot import labelled_marks, marked_syllables, spoiled
-from training.surroundings import Surroundings
+from testbed.continuum import continuum
+from testbed.dev import as_take
+from testbed.edits import with_contour
+from testbed.faults import trials
+from testbed.vot import labelled_marks, marked_syllables, spoiled
+from training.edits.surroundings import Surroundings
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
 from tutor.scoring.correction import correct
+from tutor.scoring.evidence.vot import first_vot
 from tutor.scoring.settings import Speaker
-from tutor.scoring.vot import first_vot
 
 RATE = 16000
 

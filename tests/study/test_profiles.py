@@ -2,7 +2,6 @@ import pytest
 
 from tests.study.made_takes import RETRY, SOUND, verdict
 from tutor.errors import TutorError
-from tutor.scoring.settings import Speaker
 from tutor.study.history import History
 from tutor.study.profiles import Profiles
 
@@ -24,7 +23,7 @@ def test_each_learner_has_their_own_settings_and_the_last_one_comes_back():
     profiles.switch(ana.id)
     again = Profiles(History())
     assert again.learners() == [bo, ana]
-    assert (again.current.name, again.speaker()) == ("Ana", Speaker(None, "strict"))
+    assert (again.current.name, again.current.strictness) == ("Ana", "strict")
 
 
 @pytest.mark.parametrize(
@@ -46,11 +45,11 @@ def test_two_open_copies_keep_each_others_settings():
 def test_the_range_is_learned_at_first_run_even_with_a_creaky_third_tone():
     profiles = Profiles(History())
     assert not profiles.learn_voice([RETRY, *four_tones(tones=(1,))])
-    assert profiles.speaker().mid_f0_hz is None
+    assert profiles.current.mid_f0_hz is None
     assert profiles.learn_voice(four_tones())
-    assert profiles.speaker().mid_f0_hz == pytest.approx(200, abs=0.5)
+    assert profiles.current.mid_f0_hz == pytest.approx(200, abs=0.5)
     assert profiles.learn_voice([*four_tones(tones=(1, 2, 4)), verdict("ma3", f0_hz=None)])
-    assert Profiles(History()).speaker().mid_f0_hz == pytest.approx(200, rel=0.02)
+    assert Profiles(History()).current.mid_f0_hz == pytest.approx(200, rel=0.02)
 
 
 def test_the_range_follows_the_takes_but_not_strays_opened_files_or_a_lopsided_drill():
@@ -62,7 +61,7 @@ def test_the_range_follows_the_takes_but_not_strays_opened_files_or_a_lopsided_d
     for take in four_tones(0.5) * 5:
         history.save(profiles.current.id, SOUND, 16000, take, from_file=True)
     profiles.refine_voice()
-    assert profiles.speaker().mid_f0_hz == pytest.approx(200, abs=0.5)
+    assert profiles.current.mid_f0_hz == pytest.approx(200, abs=0.5)
 
 
 def test_saving_refines_the_range_only_from_the_learners_own_scored_speech():

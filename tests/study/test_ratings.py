@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from tests.scoring.made_readings import reading
-from training.corpus import clips
+from training.data.corpus import clips
 from tutor.cli import main
 from tutor.errors import TutorError
-from tutor.scoring.proficiency import current_weights, paper_weights, tokens
+from tutor.scoring.report.proficiency import current_weights, paper_weights, tokens
 from tutor.study import ratings
 
 

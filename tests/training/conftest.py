@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from training.corpus import clips
-from training.vot_marks import mark_word
+from training.data.corpus import clips
+from training.data.vot_marks import mark_word
 from tutor.acoustics.pitch import track_pitch
 
 
 @pytest.fixture
 def few_utterances(shared):
     """Four real syllables, labelled by rule, stand in for every folder of the corpus."""
-    from training.utterances import Label, Utterance  # It needs the training requirements.
+    from training.data.utterances import Label, Utterance  # It needs the training requirements.
 
     found = []
     for clip in clips(shared / "corpus", "train", "syllables"):

@@ -5,10 +5,12 @@ import pytest
 
 pytest.importorskip("sklearn")
 
-from training import consonant_edits, targets, tone_edits
-from training.accents import merged_contrasts
-from training.surroundings import suppress_noise
-from training.utterances import Label, Utterance
+from training.data import targets
+from training.data.accents import merged_contrasts
+from training.data.utterances import Label, Utterance
+from training.edits import consonants as consonant_edits
+from training.edits import tones as tone_edits
+from training.edits.surroundings import suppress_noise
 from tutor.acoustics.filters import band_pass
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.resynthesis import hum

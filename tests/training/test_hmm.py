@@ -8,10 +8,10 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from training import hmm
-from training.hmm import kaldi, recipe
-from training.hmm.features import PAD_FRAMES
-from training.hmm.gop import goodness
+from training.data import hmm
+from training.data.hmm import kaldi, recipe
+from training.data.hmm.features import PAD_FRAMES
+from training.data.hmm.gop import goodness
 from tutor.acoustics.filters import band_pass
 from tutor.mandarin.syllables import SYLLABLES
 

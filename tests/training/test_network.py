@@ -8,10 +8,10 @@ torch = pytest.importorskip("torch")
 from safetensors.torch import load_file, save_file  # noqa: E402
 
 from training import network as training  # noqa: E402
-from training.encoder import LAYERS, Encoder  # noqa: E402
-from training.export import INPUTS, export  # noqa: E402
-from training.model import Network  # noqa: E402
-from tutor.scoring.network import CONTEXT_FRAMES, FILE, WINDOW_FRAMES, session  # noqa: E402
+from training.models.architecture import Network  # noqa: E402
+from training.models.encoder import LAYERS, Encoder  # noqa: E402
+from training.models.export import INPUTS, export  # noqa: E402
+from tutor.scoring.evidence.network import CONTEXT_FRAMES, FILE, WINDOW_FRAMES, session  # noqa: E402
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@ import pytest
 
 pytest.importorskip("sklearn")
 
-from training.onset_edits import obscure, smack
-from training.utterances import Label
-from training.vot_marks import MS, Marks
+from training.data.utterances import Label
+from training.data.vot_marks import MS, Marks
+from training.edits.onsets import obscure, smack
 from tutor.acoustics.filters import band_pass
 from tutor.acoustics.resynthesis import hum
 

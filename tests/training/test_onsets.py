@@ -6,13 +6,13 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from training import onsets, targets  # noqa: E402
-from training.export import export_onsets  # noqa: E402
-from training.onsets.examples import OnsetExamples  # noqa: E402
-from training.onsets.model import Onsets  # noqa: E402
-from training.surroundings import Surroundings  # noqa: E402
-from tutor.scoring.features import BURST, VOICING  # noqa: E402
-from tutor.scoring.network import session  # noqa: E402
-from tutor.scoring.onsets import FILE, UNIT_FRAMES  # noqa: E402
+from training.edits.surroundings import Surroundings  # noqa: E402
+from training.models.export import export_onsets  # noqa: E402
+from training.models.onsets.examples import OnsetExamples  # noqa: E402
+from training.models.onsets.model import Onsets  # noqa: E402
+from tutor.scoring.evidence.features import BURST, VOICING  # noqa: E402
+from tutor.scoring.evidence.network import session  # noqa: E402
+from tutor.scoring.evidence.onsets import FILE, UNIT_FRAMES  # noqa: E402
 
 
 def test_the_export_agrees_with_pytorch_at_several_lengths(tmp_path):

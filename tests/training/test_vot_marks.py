@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.vot import by_rule
-from training.vot_marks import mark_release
+from testbed.vot import by_rule
+from training.data.vot_marks import mark_release
 from tutor.acoustics.filters import band_pass
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.resynthesis import hum

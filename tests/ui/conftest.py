@@ -6,8 +6,8 @@ import gc
 import pytest
 from PySide6.QtCore import QEvent
 
-from tests import virtual_microphone
-from tutor.ui.context import Context
+from testbed import virtual_microphone
+from tutor.ui.services.context import Context
 
 # Made while tests are collected, before any of them can start PortAudio on the real devices.
 SERVER = virtual_microphone.VirtualMicrophone()
@@ -51,7 +51,7 @@ def settle(qtbot, context):
 @pytest.fixture
 def window(qtbot, context):
     """`window.show_tab("listen")` returns that view."""
-    from tutor.ui.window import MainWindow
+    from tutor.ui.shell.window import MainWindow
 
     window = MainWindow(context)
     qtbot.addWidget(window)

@@ -10,7 +10,7 @@ import traceback
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
-from tutor.ui import launch
+from tutor.ui.shell import launch
 
 
 def first_day(window):

@@ -15,8 +15,8 @@ import tutor
 from tutor.audio.files import read_sound
 from tutor.errors import TutorError
 from tutor.resources import MODELS
-from tutor.ui import system
-from tutor.ui.picture import save_picture
+from tutor.ui.plots.picture import save_picture
+from tutor.ui.shell import system
 
 ROOT = Path(__file__).parents[2]
 linux = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's libraries")
@@ -64,7 +64,7 @@ def test_a_broken_model_is_named_in_the_window(tmp_path, harm):
 import pathlib, time, numpy, tutor.resources
 tutor.resources.MODELS = pathlib.Path({str(models)!r})
 from tutor.acoustics.resynthesis import hum
-from tutor.ui.launch import start, stop
+from tutor.ui.shell.launch import start, stop
 from PySide6.QtWidgets import QApplication
 window = start()
 view = window.show_tab("practice")
@@ -111,7 +111,7 @@ def test_without_portaudio_or_a_chinese_font_the_window_opens_and_says_what_to_i
     code = """
 import ctypes.util, time
 ctypes.util.find_library = lambda name: None
-from tutor.ui.launch import start, stop
+from tutor.ui.shell.launch import start, stop
 from PySide6.QtWidgets import QApplication
 window = start()
 window.show_tab("practice")

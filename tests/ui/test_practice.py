@@ -8,15 +8,15 @@ import soundfile
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from testbed.virtual_microphone import RATE
 from tests.ui.dragging import drop
-from tests.virtual_microphone import RATE
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import resample
 from tutor.audio.files import encode_flac, read_sound
 from tutor.audio.voice_install import install_from
-from tutor.study.assignments import Assignment, write_assignment
-from tutor.study.items import Drill, Item
+from tutor.classroom.assignments import Assignment, write_assignment
+from tutor.lists.items import Drill, Item
 
 HUM = hum(np.linspace(240, 120, 40))
 

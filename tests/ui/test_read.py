@@ -3,15 +3,15 @@ import pytest
 import soundfile
 from PySide6.QtCore import Qt
 
+from testbed.virtual_microphone import RATE
 from tests.scoring.made_readings import reading
-from tests.virtual_microphone import RATE
-from training.corpus import clips
+from training.data.corpus import clips
 from tutor.acoustics.pitch import track_pitch
 from tutor.scoring.assessment import ReadingEvent
 from tutor.study.drills import drill_for
+from tutor.ui.kit.widgets import Button
 from tutor.ui.read.view import OWN, TEST
-from tutor.ui.takes import Scored
-from tutor.ui.widgets import Button
+from tutor.ui.services.takes import Scored
 
 TEXT = "你好，我是中国人。"
 HUM = (0.1 * np.sin(np.arange(64000) / 9)).astype(np.float32)

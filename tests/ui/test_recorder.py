@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 
-from tests.virtual_microphone import RATE
+from testbed.virtual_microphone import RATE
 from tutor.acoustics.resynthesis import hum
 from tutor.audio import microphone as messages
 from tutor.audio.playback import NO_SPEAKER

@@ -4,15 +4,15 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
-from tests.study.classroom import ITEMS, assign, hand_in
+from tests.classroom.classroom import ITEMS, assign, hand_in
 from tests.study.made_takes import SOUND, verdict
 from tests.ui.dragging import drop
 from tutor.acoustics.sound import resample
 from tutor.audio.files import read_sound
-from tutor.study.assignments import read_assignment, read_hand_in, read_reply
-from tutor.study.grading import grade
-from tutor.study.homework import receive
-from tutor.study.items import Item
+from tutor.classroom.assignments import read_assignment, read_hand_in, read_reply
+from tutor.classroom.grading import grade
+from tutor.classroom.homework import receive
+from tutor.lists.items import Item
 from tutor.ui.teach.homework_dialogs import HandInDialog, ReplyDialog
 from tutor.ui.teach.item_model import CHECK, HANZI, PINYIN
 from tutor.ui.teach.pairs_dialog import PairsDialog

@@ -2,8 +2,8 @@
 import pytest
 
 from tests.audio.voice_server import server  # noqa: F401
-from tutor.study.items import Item
-from tutor.ui.voice_dialog import VoiceDialog
+from tutor.lists.items import Item
+from tutor.ui.setup.voice_dialog import VoiceDialog
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
 
-from tutor.ui.theme import DARK, LIGHT
+from tutor.ui.kit.theme import DARK, LIGHT
 
 
 def choose_learner(window, text):
@@ -58,7 +58,7 @@ def test_settings_take_effect_at_once(window, context, settle):
     settle()
     assert "飽" in practice.stage.line.accessibleName()
     assert context.tone_colour(3) == DARK.text
-    assert context.profiles.speaker().strictness == "strict"
+    assert context.profiles.current.strictness == "strict"
     assert window.grab().toImage().pixelColor(3, 3).name().upper() == DARK.surface
 
 

@@ -6,7 +6,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from training.hmm import align_corpus
+from training.data.hmm import align_corpus
 
 PARTS = ("consonants", "tones", "goodness", "report")
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 from tqdm import tqdm
 
-from training.caching import pickled
+from training.data.caching import pickled
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.analysis import analyze

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from training.baselines.common import assess, cached, each, percent, table
-from training.utterances import Label, load_utterances
+from training.data.utterances import Label, load_utterances
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import ASPIRATED, TWINS, spell
 

@@ -10,16 +10,16 @@ from unittest.mock import patch
 
 import numpy as np
 
-from training import hmm
 from training.baselines.common import LEAD_S, assess, cached, each, percent, table
-from training.corpus import Clip, clips
-from training.hmm import recipe
-from training.hmm.features import extract
-from training.hmm.gop import SyllableGop, goodness
-from training.utterances import LEAD, load_utterances
+from training.data import hmm
+from training.data.corpus import Clip, clips
+from training.data.hmm import recipe
+from training.data.hmm.features import extract
+from training.data.hmm.gop import SyllableGop, goodness
+from training.data.utterances import LEAD, load_utterances
 from tutor.acoustics.sound import RATE
 from tutor.mandarin.syllables import FINALS, SYLLABLES, TWINS, spell
-from tutor.scoring import alignment
+from tutor.scoring.alignment import viterbi as alignment
 from tutor.scoring.assessment import Assessment
 
 CHANGED_EVERY = 3

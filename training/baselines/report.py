@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from training.baselines.common import assess, each, table
-from training.corpus import clips
-from training.proficiency_norms import Reading, read_by_natives
-from training.tone_data import prompt_of
+from training.data.corpus import clips
+from training.data.tone_data import prompt_of
+from training.models.proficiency_norms import Reading, read_by_natives
 from tutor.study.reading import report
 
 STANDINGS = {

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from training.baselines.common import assess, cached, each, percent, table
-from training.corpus import MANDARIN
-from training.tone_data import Spoken, spoken_clips
+from training.data.corpus import MANDARIN
+from training.data.tone_data import Spoken, spoken_clips
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.syllables import NEUTRAL
 from tutor.scoring.assessment import Assessment
-from tutor.scoring.tone_gmms import ToneEvidence, tone_evidence
+from tutor.scoring.evidence.tone_gmms import ToneEvidence, tone_evidence
 
 CHANGED_EVERY = 3
 """In a sentence, one syllable in this many is asked for with a wrong tone."""

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import kaldi_native_fbank as kaldi
 import numpy as np
+from scipy.special import log_softmax, logsumexp
 from sklearn.mixture import GaussianMixture
 from tqdm import tqdm
 
-from training.tone_data import Spoken
+from training.data.tone_data import Spoken
 from tutor.acoustics.sound import Floats
-from tutor.scoring.logs import log_sum, normalised
-from tutor.scoring.tone_gmms import TONES, ToneEvidence, dct
+from tutor.scoring.evidence.tone_gmms import TONES, ToneEvidence, dct
 
 MONOTONE_COEFFICIENTS, MONOTONE_GAUSSIANS = 4, 50
 DITONE_COEFFICIENTS, DITONE_GAUSSIANS = 6, 10
@@ -63,13 +63,13 @@ class PaperGmms:
         monotones = np.full((len(single), TONES), -1e9)
         for tone, model in self.monotones.items():
             monotones[:, tone - 1] = model.score_samples(single)
-        monotones = normalised(monotones)
+        monotones = log_softmax(monotones, -1)
         ditones = monotones.copy()
         if len(paired):
             likelihoods = np.full((len(paired), TONES, TONES), -1e9)
             for (first, second), model in self.ditones.items():
                 likelihoods[:, first - 1, second - 1] = model.score_samples(paired)
-            ditones[spoken.spans.joined] = normalised(log_sum(likelihoods, 1))
+            ditones[spoken.spans.joined] = log_softmax(logsumexp(likelihoods, 1), -1)
         return ToneEvidence(monotones, ditones)
 
 

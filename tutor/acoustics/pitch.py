@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import kaldi_native_fbank as kaldi
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from tutor.acoustics.cochleagram import FRAME
 from tutor.acoustics.filters import band_pass, fft_size, runs, smooth
@@ -15,6 +16,9 @@ VOICED_NCCF = 0.6
 MAX_STEP_SEMITONES = 2.0
 """No voice glides faster than this in 10 ms: a larger step is creak, or the tracker changing octave."""
 MIN_RUN_FRAMES = 3
+MAX_LEAP_SEMITONES = 7.5
+"""Between one clear frame of a syllable and the next, more than this is the tracker changing octave."""
+LEAP_PER_FRAME = 0.3
 
 _RATE = 4000
 _RUMBLE_HZ = 70  # Below this lie mains hum and pops. A deep voice's harmonics still give its period.
@@ -71,28 +75,26 @@ def _kaldi(samples: Floats) -> Floats:
     return features
 
 
-def without_octave_jumps(f0_hz: Floats) -> Floats:
-    """One syllable's clear pitch, with stretches that are an octave off moved back, and strays dropped.
+def octave_errors(semitones: Floats, frames: NDArray[np.intp]) -> Floats:
+    """For a pitch known at these frames: the semitones that the tracker's changes of octave have added by each."""
+    steps = np.diff(semitones, prepend=0)
+    leaps = np.abs(steps) > MAX_LEAP_SEMITONES + LEAP_PER_FRAME * np.diff(frames, prepend=0)
+    return np.cumsum(leaps * 12 * np.round(steps / 12))
 
-    The longest stretch is taken as true, and the others must be reachable from it at a voice's speed.
-    """
-    semitones = 12 * np.log2(f0_hz)
-    stretches = runs(np.isfinite(semitones))
-    if not stretches:
+
+def without_octave_jumps(f0_hz: Floats) -> Floats:
+    """One syllable's clear pitch, all in the octave that most of it has, and without brief strays far from the rest."""
+    clear, semitones = np.flatnonzero(np.isfinite(f0_hz)), 12 * np.log2(f0_hz)
+    if not len(clear):
         return f0_hz
-    longest = max(range(len(stretches)), key=lambda i: stretches[i][1] - stretches[i][0])
-    for outward, near, far in ((stretches[longest:], 0, 1), (stretches[longest::-1], 1, 0)):
-        edge = outward[0][far] - far
-        for stretch in outward[1:]:
-            frames, arrival = slice(*stretch), stretch[near] - near
-            jump = semitones[arrival] - semitones[edge]
-            reach = min(2 + 0.5 * abs(arrival - edge), 8)
-            octaves = 0 if abs(jump) <= reach else round(jump / 12)
-            if abs(jump - 12 * octaves) <= (3 if octaves else reach):
-                semitones[frames] -= 12 * octaves
-                edge = stretch[far] - far
-            else:
-                semitones[frames] = np.nan
+    errors = octave_errors(semitones[clear], clear)
+    semitones[clear] -= errors - np.sort(errors)[len(errors) // 2]
+    for start, end in runs(np.isfinite(f0_hz)):
+        others = clear[((clear < start) | (clear >= end)) & np.isfinite(semitones[clear])]
+        if end - start <= MIN_RUN_FRAMES and len(others):
+            nearest = others[np.abs(others - start).argmin()]
+            if abs(semitones[start] - semitones[nearest]) > 2 * MAX_STEP_SEMITONES:
+                semitones[start:end] = np.nan
     mended: Floats = np.exp2(semitones / 12)
     return mended
 

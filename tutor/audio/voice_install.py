@@ -4,11 +4,10 @@ import io
 import multiprocessing
 import re
 import ssl
-import uuid
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
@@ -25,6 +24,7 @@ from tutor.audio.voice import SYLLABLE_NAMES, Voice, file_name, word_name
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import HANZI
+from tutor.saving import replacing
 
 ADDRESS = "https://raw.githubusercontent.com/hugolpz/audio-cmn/ff9ed3d0c631195bd2c06f39450f3264c7124040"
 MEAN_FILE_BYTES = 10_400
@@ -172,13 +172,9 @@ def _decodes(data: bytes) -> bool:
 
 
 def _keep(path: Path, data: bytes) -> None:
-    """A file appears under its name only when it is whole."""
-    unfinished = path.with_name(f"{uuid.uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
     except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
         raise TutorError(f"The voice cannot be saved in {path.parent}: {error.strerror}.") from error
+    with replacing(path) as file:
+        file.write(data)

@@ -65,6 +65,6 @@ def _dispatch(arguments: list[str]) -> int:
         return status
     if names_file and not Path(arguments[0]).exists():
         raise TutorError(f"{arguments[0]} is neither a file nor a command ({', '.join(commands.choices)}).")
-    from tutor.ui.launch import launch
+    from tutor.ui.shell.launch import launch
 
     return launch(Path(arguments[0]) if arguments else None)

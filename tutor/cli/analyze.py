@@ -71,7 +71,7 @@ def _judge(row: Line, folder: Path, plot: Path | None = None, textgrid: Path | N
     samples, rate = read_sound(folder / row["path"])
     assessment = analyze(samples, rate, prompt)
     if textgrid:
-        from tutor.scoring.textgrid import write_textgrid
+        from tutor.scoring.report.textgrid import write_textgrid
 
         if textgrid.exists() and textgrid.samefile(folder / row["path"]):
             raise TutorError(f"{textgrid} is the recording itself. Give the TextGrid another name.")
@@ -80,7 +80,7 @@ def _judge(row: Line, folder: Path, plot: Path | None = None, textgrid: Path | N
         except OSError as error:
             raise TutorError(f"{textgrid} cannot be written: {error.strerror}.") from error
     if plot:
-        from tutor.ui.picture import save_picture
+        from tutor.ui.plots.picture import save_picture
 
         save_picture(samples, rate, assessment, plot)
     line: Line = msgspec.to_builtins(assessment)

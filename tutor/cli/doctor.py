@@ -48,14 +48,14 @@ def _models() -> str:
 
 
 def _window() -> str:
-    from tutor.ui.system import check_qt
+    from tutor.ui.shell.system import check_qt
 
     check_qt(window=True)
     return "its libraries and a display are there"
 
 
 def _font() -> str:
-    from tutor.ui.system import FONT_PACKAGE, apt_line, has_hanzi_font
+    from tutor.ui.shell.system import FONT_PACKAGE, apt_line, has_hanzi_font
 
     found = has_hanzi_font()
     if found is False:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tutor.errors import TutorError
+from tutor.saving import replacing
 
 if TYPE_CHECKING:
     from tutor.study.ratings import Correlation, Reader
@@ -33,8 +34,8 @@ def add_commands(commands: Any) -> None:
 def _rate(options: argparse.Namespace) -> int:
     import msgspec
 
-    from tutor.scoring.proficiency import paper_weights, weights_path
-    from tutor.study import archive, ratings
+    from tutor.scoring.report.proficiency import paper_weights, weights_path
+    from tutor.study import ratings
 
     readers, failures = _readers(options)
     found, weights = ratings.correlations(readers), ratings.fit_weights(readers)
@@ -47,7 +48,7 @@ def _rate(options: argparse.Namespace) -> int:
     if options.save:
         path = weights_path()
         path.parent.mkdir(parents=True, exist_ok=True)
-        with archive.replacing(path) as file:
+        with replacing(path) as file:
             file.write(msgspec.json.format(msgspec.json.encode(weights)))
         print(f"Saved as {path}. Delete that file to go back to the paper's weights.")
     return 1 if failures else 0

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from tutor.errors import TutorError
 
 if TYPE_CHECKING:
-    from tutor.study.lists import ReadList
+    from tutor.lists.reader import ReadList
 
 _LIST = "plain text, CSV, TSV, xlsx, or an Anki or Pleco export"
 
@@ -64,7 +64,7 @@ def _drill(options: argparse.Namespace) -> int:
 
 
 def _assign(options: argparse.Namespace) -> int:
-    from tutor.study import assignments
+    from tutor.classroom import assignments
 
     try:
         due = date.fromisoformat(options.due) if options.due else None
@@ -97,8 +97,8 @@ def _assign(options: argparse.Namespace) -> int:
 def _grade(options: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from tutor.study.class_export import check_report_name, export
-    from tutor.study.grading import grade
+    from tutor.classroom.class_export import check_report_name, export
+    from tutor.classroom.grading import grade
 
     check_report_name(options.output)
     with tqdm(
@@ -118,8 +118,8 @@ def _grade(options: argparse.Namespace) -> int:
 
 def _read(path: Path) -> "ReadList":
     """With its notes and bad rows told on standard error."""
-    from tutor.study.archive import kind_of
-    from tutor.study.lists import read_list
+    from tutor.classroom.archive import kind_of
+    from tutor.lists.reader import read_list
 
     try:
         found = read_list(path)

@@ -20,7 +20,7 @@ def _run(options: argparse.Namespace) -> int:
 
 def _measure(row: Line) -> Line:
     from tutor.audio.files import read_sound
-    from tutor.scoring.vot import first_vot
+    from tutor.scoring.evidence.vot import first_vot
 
     return asdict(first_vot(*read_sound(row["path"])))
 

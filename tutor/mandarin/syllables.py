@@ -97,3 +97,8 @@ def with_mark(base: str, tone: int) -> str:
         return text
     vowel = next((v for v in "aeo" if v in text), None) or [c for c in text if c in _MARKS][-1]
     return text.replace(vowel, _MARKS[vowel][tone - 1], 1)
+
+
+def tone_name(tone: int, *, brief: bool = True) -> str:
+    """As a learner reads it: "tone 3", or "neutral". In a sentence, where `brief` is off, "neutral tone"."""
+    return f"tone {tone}" if tone != NEUTRAL else "neutral" if brief else "neutral tone"

@@ -12,18 +12,18 @@ from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import RATE
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
-from tutor.scoring.alignment import align
+from tutor.scoring.alignment.reading import reading_events
+from tutor.scoring.alignment.viterbi import align
 from tutor.scoring.assessment import Assessment
-from tutor.scoring.feedback import retry_text, summary
-from tutor.scoring.fitness import has_pitch, noise_db, why_unfit
-from tutor.scoring.initials import without_lean
-from tutor.scoring.judging import Judge
-from tutor.scoring.network import listen
-from tutor.scoring.reading import reading_events
-from tutor.scoring.segments import Segment, free_segments, sounds
+from tutor.scoring.evidence.network import listen
+from tutor.scoring.evidence.recording import Recording
+from tutor.scoring.evidence.segments import Segment, free_segments, sounds
 from tutor.scoring.settings import Speaker
-from tutor.scoring.situation import MAX_DRILL_SYLLABLES
-from tutor.scoring.take import Take
+from tutor.scoring.verdict.feedback import retry_text, summary
+from tutor.scoring.verdict.fitness import has_pitch, noise_db, why_unfit
+from tutor.scoring.verdict.initials import without_prior
+from tutor.scoring.verdict.judging import Judge
+from tutor.scoring.verdict.situation import MAX_DRILL_SYLLABLES
 
 MAX_FROM_RANGE_OCTAVES = 0.75
 """A take further than this from the middle of the known range is another voice, or another register."""
@@ -45,24 +45,24 @@ def analyze(
     prompt or samples that cannot be read. A wrong pronunciation, or a take that must be made again, is a result.
     """
     prompt = parse(say) if isinstance(say, str) else say
-    take = Take.from_samples(samples, rate)
+    take = Recording.from_samples(samples, rate)
     if len(take.samples) == 0:
         return Assessment(prompt.text, "retry", retry_text("silence"), reason="no_speech")
     pitch = track_pitch(take.samples)
     speaker = replace(speaker, mid_f0_hz=_middle_of_range(take, pitch, prompt, speaker))
-    hearing = listen(
+    posteriors = listen(
         take.samples, pitch, speaker.mid_f0_hz, progress and (lambda done: progress(0.85 * done))
     )
     if len(prompt.syllables) > MAX_DRILL_SYLLABLES:
-        hearing = replace(hearing, initial=without_lean(hearing.initial))
-    heard = [(segment, sounds(hearing, segment)) for segment in free_segments(hearing)]
-    noise = noise_db(take, hearing)
-    if reason := why_unfit(take, hearing, heard, noise, len(prompt.syllables)):
+        posteriors = replace(posteriors, initial=without_prior(posteriors.initial))
+    heard = [(segment, sounds(posteriors, segment)) for segment in free_segments(posteriors)]
+    noise = noise_db(take, posteriors)
+    if reason := why_unfit(take, posteriors, heard, noise, len(prompt.syllables)):
         return Assessment(prompt.text, "retry", retry_text(reason), reason=reason)
-    segments = align(hearing, prompt.syllables, heard)
-    results = tuple(Judge(take, hearing, prompt, speaker, noise).results(segments))
+    segments = align(posteriors, prompt.syllables, heard)
+    results = tuple(Judge(take, posteriors, prompt, speaker, noise).results(segments))
     # Creak can be a right third or fourth tone, but with no pitch to go by no tone is called wrong.
-    if not all(result.tone.ok for result in results) and not any(has_pitch(hearing, s) for s, _ in heard):
+    if not all(result.tone.ok for result in results) and not any(has_pitch(posteriors, s) for s, _ in heard):
         return Assessment(prompt.text, "retry", retry_text("no_pitch"), reason="no_speech")
     ok = all(result.ok for result in results)
     # One wrong part fails a drill. A passage is the sum of its syllables.
@@ -74,12 +74,12 @@ def analyze(
 
 def warm_up() -> None:
     """Load the models and run them once, so that the first take is as quick as the rest."""
-    take = Take.from_samples(hum(np.linspace(220, 120, 30)), RATE)
-    hearing = listen(take.samples, track_pitch(take.samples), None)
-    list(Judge(take, hearing, parse("pa4"), Speaker(), 0).results([Segment(8, 12, 30)]))
+    take = Recording.from_samples(hum(np.linspace(220, 120, 30)), RATE)
+    posteriors = listen(take.samples, track_pitch(take.samples), None)
+    list(Judge(take, posteriors, parse("pa4"), Speaker(), 0).results([Segment(8, 12, 30)]))
 
 
-def _middle_of_range(take: Take, pitch: Pitch, prompt: Prompt, speaker: Speaker) -> float | None:
+def _middle_of_range(take: Recording, pitch: Pitch, prompt: Prompt, speaker: Speaker) -> float | None:
     own_range = len(prompt.syllables) >= OWN_RANGE_SYLLABLES
     if not (own_range or speaker.mid_f0_hz):
         return None

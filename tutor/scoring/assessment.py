@@ -110,3 +110,8 @@ class Assessment:
     events: tuple[ReadingEvent, ...] = ()
     reason: str | None = None
     """On a retry: no_speech, noisy, clipped, cut_off or too_much."""
+
+    @property
+    def merit(self) -> tuple[bool, bool, int]:
+        """A sort key that puts the best of several takes last."""
+        return self.ok, self.status == "scored", self.score

@@ -14,10 +14,10 @@ from tutor.acoustics.sound import RATE, Floats, mono, resample
 from tutor.mandarin.syllables import ASPIRATED, STOPS
 from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment, SyllableResult, Tone
-from tutor.scoring.contour import SEMITONES_PER_LEVEL
+from tutor.scoring.evidence.contour import SEMITONES_PER_LEVEL
+from tutor.scoring.evidence.voiced import voiced_parts
 from tutor.scoring.norms import tone_band, vot_range_ms
-from tutor.scoring.situation import MAX_DRILL_SYLLABLES
-from tutor.scoring.voiced import voiced_parts
+from tutor.scoring.verdict.situation import MAX_DRILL_SYLLABLES
 
 MS = RATE // 1000
 GOOD_SCORE = 80

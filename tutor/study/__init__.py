@@ -1,1 +1,1 @@
-"""Drill lists, history, scheduling, assignments and reports. No Qt."""
+"""One learner: history, drills, scheduling and progress. No Qt."""

@@ -77,7 +77,7 @@ class Database:
         return result
 
     def _transact(self, work: Callable[[sqlite3.Connection], T], write: bool) -> T:
-        with closing(sqlite3.connect(self.path, BUSY_TIMEOUT_S, isolation_level=None)) as db:
+        with closing(sqlite3.connect(self.path, timeout=BUSY_TIMEOUT_S, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")
             if schema.version(db) < len(schema.MIGRATIONS):
                 self._upgrade(db)

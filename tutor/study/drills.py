@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from tutor.lists.items import Drill, Item
 from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, SYLLABLES, printed_final
 from tutor.resources import asset_table
 from tutor.scoring.assessment import Assessment
-from tutor.study.items import Drill, Item
 
 Part = Literal["initial", "final", "tone"]
 

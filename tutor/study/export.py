@@ -6,8 +6,8 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tutor.saving import replacing
 from tutor.study import journal
-from tutor.study.archive import replacing
 from tutor.study.history import History
 from tutor.study.records import Take
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from tutor.acoustics.sound import Floats
 from tutor.audio.voice_synthesis import hum_tones
+from tutor.lists.items import Item
 from tutor.study.checked_voice import CheckedVoice
 from tutor.study.drills import Contrast
-from tutor.study.items import Item
 
 QUESTIONS_A_ROUND = 12
 """Two, three or four choices then all come up equally often."""

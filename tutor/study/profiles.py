@@ -12,7 +12,6 @@ import msgspec
 from tutor.acoustics.sound import Floats
 from tutor.errors import TutorError
 from tutor.scoring.assessment import Assessment
-from tutor.scoring.settings import Speaker
 from tutor.study.history import History, now
 from tutor.study.records import Learner, LearnerChange
 
@@ -69,10 +68,6 @@ class Profiles:
 
     def learners(self) -> list[Learner]:
         return sorted(self._learners.values(), key=lambda learner: learner.name.casefold())
-
-    def speaker(self) -> Speaker:
-        """What `analyze()` should know about the current learner."""
-        return Speaker(self.current.mid_f0_hz, self.current.strictness)
 
     def add(self, name: str) -> Learner:
         """Switch to a new learner, who keeps the theme and the microphone."""

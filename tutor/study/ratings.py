@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +13,10 @@ from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats, resample
 from tutor.audio.files import read_sound
 from tutor.errors import TutorError
+from tutor.lists.tables import read_tables
 from tutor.scoring.assessment import Assessment
-from tutor.scoring.proficiency import AREAS, Area, Token, Weights, area_value, paper_weights, tokens
-from tutor.scoring.tone_gmms import Spans, tone_evidence
-from tutor.study.tables import read_tables
+from tutor.scoring.evidence.tone_gmms import Spans, tone_evidence
+from tutor.scoring.report.proficiency import AREAS, Area, Token, Weights, area_value, paper_weights, tokens
 
 TABLE_NAMES = ("ratings.csv", "ratings.tsv", "ratings.xlsx", "manifest.tsv")
 MIN_READERS = 5
@@ -189,12 +188,6 @@ def _area_values(readers: Sequence[Reader], weights: Weights) -> Floats:
 
 
 def _non_negative_fit(values: Floats, ratings: Floats) -> Floats:
-    """Least squares. With three columns, every choice of them can simply be tried."""
-    ratings, fits = ratings - ratings.mean(), [np.zeros(len(AREAS))]
-    for size in range(1, len(AREAS) + 1):
-        for chosen in map(list, combinations(range(len(AREAS)), size)):
-            fits.append(np.zeros(len(AREAS)))
-            fits[-1][chosen] = np.linalg.lstsq(values[:, chosen], ratings)[0]
-    return min(
-        (fit for fit in fits if fit.min() >= 0), key=lambda fit: np.square(values @ fit - ratings).sum()
-    )
+    from scipy.optimize import nnls  # Slow to import.
+
+    return nnls(values, ratings - ratings.mean())[0]

@@ -4,13 +4,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tutor.lists.items import Drill, Item
 from tutor.mandarin.prompt import Prompt
-from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, TWINS, printed_final
+from tutor.mandarin.syllables import ASPIRATED, TWINS, printed_final, tone_name
 from tutor.resources import asset_table
 from tutor.scoring.assessment import Assessment
-from tutor.scoring.proficiency import Proficiency, Weakness, fluency, proficiency
+from tutor.scoring.report.proficiency import Proficiency, Weakness, fluency, proficiency
 from tutor.study.drills import built_in_items, drill_for, drill_for_sound
-from tutor.study.items import Drill, Item
 
 POINTS = 3
 TEST_SYLLABLES, TEST_WORDS = 20, 12
@@ -36,7 +36,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Report:
+class ReadingReport:
     proficiency: Proficiency
     points: tuple[Point, ...]
     departures: str
@@ -64,7 +64,7 @@ def self_test(rng: random.Random) -> tuple[Passage, Passage, Passage]:
     )
 
 
-def report(readings: Sequence[tuple[Assessment, Prompt]]) -> Report | None:
+def report(readings: Sequence[tuple[Assessment, Prompt]]) -> ReadingReport | None:
     """On one reading, or on the parts of a self-test together, whose last gives the rate and pauses."""
     scored = [(assessment, prompt) for assessment, prompt in readings if assessment.syllables]
     if not scored:
@@ -82,13 +82,15 @@ def report(readings: Sequence[tuple[Assessment, Prompt]]) -> Report | None:
     for weakness in found.weaknesses:
         if len(points) < POINTS and (point := _point(weakness, prompt)).drill.items:
             points.setdefault(point.drill, point)
-    return Report(replace(found, fluency=fluency(*scored[-1])), tuple(points.values()), _departures(whole))
+    return ReadingReport(
+        replace(found, fluency=fluency(*scored[-1])), tuple(points.values()), _departures(whole)
+    )
 
 
 def sound_name(part: str, sound: str | int) -> str:
     """As a learner writes it: "zh", "ü", "tone 3"."""
     if part == "tone":
-        return "neutral" if sound == NEUTRAL else f"tone {sound}"
+        return tone_name(int(sound))
     return printed_final(str(sound))
 
 

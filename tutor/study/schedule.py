@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
+from tutor.lists.items import Drill, Item
 from tutor.study.drills import contrasts
 from tutor.study.history import History
-from tutor.study.items import Drill, Item
 from tutor.study.progress import MIN_TRIES, Day, recent_accuracy, results_by_day
 
 TITLE = "Today's practice"
@@ -21,7 +21,7 @@ STARTERS = ("b/p", "tones", "d/t")
 
 
 @dataclass(frozen=True)
-class Standing:
+class ContrastStanding:
     """Where a learner is with one contrast."""
 
     key: str
@@ -38,8 +38,8 @@ class Standing:
 @dataclass(frozen=True)
 class Plan:
     drill: Drill
-    chosen: tuple[Standing, ...]
-    standings: tuple[Standing, ...]
+    chosen: tuple[ContrastStanding, ...]
+    standings: tuple[ContrastStanding, ...]
     """Of every contrast, in teaching order."""
 
 
@@ -57,7 +57,7 @@ def todays_practice(history: History, learner: str, today: date | None = None) -
     return Plan(Drill(TITLE, tuple(items)), chosen, tuple(standings.values()))
 
 
-def _standing(key: str, days: Sequence[Day]) -> Standing:
+def _standing(key: str, days: Sequence[Day]) -> ContrastStanding:
     import fsrs
 
     scheduler = fsrs.Scheduler(
@@ -68,7 +68,7 @@ def _standing(key: str, days: Sequence[Day]) -> Standing:
         rating = fsrs.Rating(1 + sum(review.passed / review.tries >= grade for grade in GRADES))
         card, _ = scheduler.review_card(card, rating, datetime.combine(review.day, time(), UTC))
         due = card.due.date()
-    return Standing(key, recent_accuracy(days), due)
+    return ContrastStanding(key, recent_accuracy(days), due)
 
 
 def _items(key: str, today: date) -> list[Item]:

@@ -8,12 +8,12 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from tutor.audio.voice import Model
+from tutor.lists.items import Drill, Item
 from tutor.mandarin.scripts import to_zhuyin
 from tutor.mandarin.syllables import FINALS, INITIALS, SYLLABLES, printed_final, spell
-from tutor.study.items import Drill, Item
-from tutor.ui.context import Context
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import STRETCH, Button, Card, Segments, column, label, row, shortcut
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, label, row, shortcut
+from tutor.ui.services.context import Context
 
 _TONES = ("1", "2", "3", "4")
 _FINAL_NAMES = {"ii": "(z)i", "iii": "(zh)i"}

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from tutor.study.items import Item
-from tutor.ui.context import Context
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
+from tutor.lists.items import Item
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
+from tutor.ui.services.context import Context
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 from tutor.study.drills import Contrast, contrasts
 from tutor.study.listening import Question, make_round
 from tutor.study.progress import Day, recent_accuracy, results_by_day
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import GAP
+from tutor.ui.kit.widgets import STRETCH, Button, Card, EmptyState, column, label, row, shortcut
 from tutor.ui.listen.choice import Choice, Tally
-from tutor.ui.messages import announce
-from tutor.ui.theme import GAP
-from tutor.ui.voice_dialog import offer_voice
-from tutor.ui.widgets import STRETCH, Button, Card, EmptyState, column, label, row, shortcut
+from tutor.ui.services.context import Context
+from tutor.ui.setup.voice_dialog import offer_voice
+from tutor.ui.shell.messages import announce
 
 _MOST_CHOICES = 4
 _PAUSE_AFTER_RIGHT_MS = 900

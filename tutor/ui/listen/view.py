@@ -4,12 +4,12 @@ from functools import cached_property
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.widgets import STRETCH, Button, Segments, column, row
 from tutor.ui.listen.chart import Chart
 from tutor.ui.listen.quiz import Quiz
-from tutor.ui.theme import MARGIN
-from tutor.ui.voice_dialog import offer_voice
-from tutor.ui.widgets import STRETCH, Button, Segments, column, row
+from tutor.ui.services.context import Context
+from tutor.ui.setup.voice_dialog import offer_voice
 
 
 class ListenView(QWidget):

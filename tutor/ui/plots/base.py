@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
 
 pg.setConfigOptions(antialias=True)
 
-Mark = Literal["line", "band", "dot", "diamond"]
+Symbol = Literal["line", "band", "dot", "diamond"]
 
 
 def pen(colour: str, width: float = 1.0, *, alpha: float = 1.0, dashed: bool = False) -> QPen:
@@ -57,7 +57,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return item
 
 
-def draw_mark(painter: QPainter, mark: Mark, colour: str, centre: QPointF) -> None:
+def draw_mark(painter: QPainter, mark: Symbol, colour: str, centre: QPointF) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(theme.colour(colour, 0.25 if mark == "band" else 1.0))
     if mark == "dot":
@@ -73,13 +73,13 @@ def draw_mark(painter: QPainter, mark: Mark, colour: str, centre: QPointF) -> No
 class Legend(QWidget):
     """A row of (mark, colour name, text), against the right edge."""
 
-    def __init__(self, entries: Sequence[tuple[Mark, str, str]] = ()) -> None:
+    def __init__(self, entries: Sequence[tuple[Symbol, str, str]] = ()) -> None:
         super().__init__()
         self.setFont(font(12))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.change(entries)
 
-    def change(self, entries: Sequence[tuple[Mark, str, str]]) -> None:
+    def change(self, entries: Sequence[tuple[Symbol, str, str]]) -> None:
         self._entries = entries
         self.updateGeometry()
         self.update()

@@ -9,8 +9,8 @@ from tutor.acoustics.cochleagram import CENTRES_HZ, CHANNELS, STEP_S, cochleagra
 from tutor.acoustics.sound import Floats, resample
 from tutor.mandarin.syllables import ASPIRATED, STOPS
 from tutor.scoring.assessment import SyllableResult
+from tutor.ui.kit.theme import font, theme
 from tutor.ui.plots.base import Plot, pen
-from tutor.ui.theme import font, theme
 
 _BEFORE_S, _AFTER_S = 0.09, 0.04
 _LONGEST_S = 2.0

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from tutor.errors import TutorError
 from tutor.scoring import norms
+from tutor.ui.kit.theme import theme
 from tutor.ui.plots.base import Plot, pen
-from tutor.ui.theme import theme
 
 Contour = Sequence[float | None]
 

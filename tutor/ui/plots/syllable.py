@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import TWINS
 from tutor.scoring.assessment import SyllableResult
-from tutor.ui.plots.base import Legend, Mark
+from tutor.ui.kit.theme import GAP, font
+from tutor.ui.kit.widgets import STRETCH, Card, column, label, row, tooltip
+from tutor.ui.plots.base import Legend, Symbol
 from tutor.ui.plots.cochleagram import CochleagramPlot
 from tutor.ui.plots.contour import ContourPlot
 from tutor.ui.plots.vot_bar import VotBar
-from tutor.ui.theme import GAP, font
-from tutor.ui.widgets import STRETCH, Card, column, label, row, tooltip
 
 _COCHLEAGRAM = (
     "A cochleagram shows sound as the inner ear sorts it: time runs to the right, low sounds are at the "
@@ -87,8 +87,8 @@ class SyllablePlots(QWidget):
             earlier=[old.tone.contour for old in earlier],
             native=native.tone.contour if native else (),
         )
-        vot_key: list[tuple[Mark, str, str]] = []
-        tone_key: list[tuple[Mark, str, str]] = [("line", "accent", "you"), ("band", "good", "aim")]
+        vot_key: list[tuple[Symbol, str, str]] = []
+        tone_key: list[tuple[Symbol, str, str]] = [("line", "accent", "you"), ("band", "good", "aim")]
         if self.vot.earlier_ms:
             vot_key.append(("dot", "faint", "earlier takes"))
         if self.vot.native_ms is not None:

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 from tutor.errors import TutorError
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring import norms
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
 from tutor.ui.plots.base import draw_mark, pen
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
 
 _TRACK_TOP, _TRACK_HEIGHT = 24, 30
 _LOWEST_MS = -100

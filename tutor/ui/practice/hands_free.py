@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 
 from tutor.scoring.assessment import Assessment
-from tutor.ui.widgets import Button
+from tutor.study.takes import moves_on
+from tutor.ui.kit.widgets import Button
 
-TRIES = 3
 _AFTER_PRAISE_MS = 1300
 _READING_MS_PER_CHARACTER = 35
 
@@ -39,6 +39,6 @@ class HandsFree(Button):
     def after(self, assessment: Assessment) -> None:
         if self.isChecked() and assessment.status == "scored":
             self._tries += 1
-            self._step = self._move_on if assessment.ok or self._tries >= TRIES else self._play_model
+            self._step = self._move_on if moves_on(assessment, self._tries) else self._play_model
             reading_ms = 0 if assessment.ok else _READING_MS_PER_CHARACTER * len(assessment.text)
             self._timer.start(_AFTER_PRAISE_MS + reading_ms)

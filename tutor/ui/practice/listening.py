@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from tutor.acoustics.sound import Floats
-from tutor.ui.context import Context
-from tutor.ui.widgets import Button, restyle
+from tutor.ui.kit.widgets import Button, restyle
+from tutor.ui.services.context import Context
 
 _UNATTENDED_MS = 120_000
 _ATTENTION = {

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from tutor.acoustics.pitch import track_pitch, without_octave_jumps
 from tutor.acoustics.sound import Floats, resample
-from tutor.scoring.contour import on_scale
-from tutor.ui.context import Context
+from tutor.scoring.evidence.contour import on_scale
+from tutor.ui.services.context import Context
 
 _EVERY_MS = 70
 _FRAMES_PER_SYLLABLE = 40

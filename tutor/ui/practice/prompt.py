@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPaintEvent, QResi
 from PySide6.QtWidgets import QWidget
 
 from tutor.mandarin.prompt import Prompt
-from tutor.ui.context import Context
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
+from tutor.ui.services.context import Context
 
 _HEIGHT = 68
 _SIZES = (48, 40, 32, 26, 21, 18)

@@ -6,16 +6,16 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QStyle, QStyledItemDelegate
 
+from tutor.classroom.homework import Homework
+from tutor.classroom.session import Session
 from tutor.errors import TutorError
+from tutor.lists.items import Drill
 from tutor.study.drills import contrasts
-from tutor.study.homework import Homework
-from tutor.study.items import Drill
 from tutor.study.schedule import TITLE
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import Button, column, combo, label
 from tutor.ui.practice.prompt import spelled
-from tutor.ui.practice.session import Session
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import Button, column, combo, label
+from tutor.ui.services.context import Context
 
 Index = QModelIndex | QPersistentModelIndex
 Work = Drill | Homework

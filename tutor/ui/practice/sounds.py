@@ -12,9 +12,9 @@ from tutor.audio.voice import Voice
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import Assessment
-from tutor.ui.context import Context
-from tutor.ui.takes import Scored
-from tutor.ui.widgets import Button, row, shortcut, tooltip
+from tutor.ui.kit.widgets import Button, row, shortcut, tooltip
+from tutor.ui.services.context import Context
+from tutor.ui.services.takes import Scored
 
 _SLOWER = 1.7
 _MARGIN_S = 0.2

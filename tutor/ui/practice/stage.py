@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from tutor.mandarin import sandhi
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import Assessment
-from tutor.ui.context import Context
+from tutor.ui.kit.widgets import STRETCH, column, row
 from tutor.ui.plots import SyllablePlots
 from tutor.ui.plots.contour import GHOSTS, Contour
 from tutor.ui.practice.listening import ListeningButton
@@ -16,8 +16,8 @@ from tutor.ui.practice.live import LivePitch
 from tutor.ui.practice.prompt import PromptLine, spelled
 from tutor.ui.practice.sounds import Reference, SoundBar
 from tutor.ui.practice.verdict import Verdict
-from tutor.ui.takes import Scored
-from tutor.ui.widgets import STRETCH, column, row
+from tutor.ui.services.context import Context
+from tutor.ui.services.takes import Scored
 
 
 class Stage(QWidget):

@@ -6,8 +6,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from tutor.resources import asset_table
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
 
 _WIDTH, _HEIGHT = 124, 88
 _TONGUE = "#E8828C"

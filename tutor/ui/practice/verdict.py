@@ -4,13 +4,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from tutor.mandarin.syllables import NEUTRAL, printed_final
+from tutor.mandarin.syllables import printed_final, tone_name
 from tutor.scoring.assessment import Assessment
 from tutor.study.coaching import tip_for
-from tutor.ui.messages import announce
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import STRETCH, Card, Chip, Tint, column, label, row, smooth_painter
 from tutor.ui.practice.tongue import TongueDiagrams
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import STRETCH, Card, Chip, Tint, column, label, row, smooth_painter
+from tutor.ui.shell.messages import announce
 
 
 class _Ring(QWidget):
@@ -77,7 +77,7 @@ class Verdict(Card):
         self.chips[0].change(initial.expected or "start", initial.ok)
         self.chips[0].setVisible(bool(initial.expected) or not initial.ok)
         self.chips[1].change(printed_final(final.expected), final.ok)
-        self.chips[2].change("neutral" if tone.expected == NEUTRAL else f"tone {tone.expected}", tone.ok)
+        self.chips[2].change(tone_name(tone.expected), tone.ok)
         self._parts.show()
         advice, tip = syllable.feedback, tip_for(syllable, first_language)
         sentence = advice[0].text if advice and advice[0].text not in assessment.text else assessment.text

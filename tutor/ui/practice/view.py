@@ -11,25 +11,26 @@ from PySide6.QtWidgets import QWidget
 import tutor
 from tutor.acoustics.sound import Floats
 from tutor.audio.files import read_sound
+from tutor.classroom import homework as homeworks
+from tutor.classroom.homework import Homework
+from tutor.classroom.session import Session
 from tutor.errors import TutorError
+from tutor.lists.items import Drill, Item
 from tutor.mandarin.parse import parse
 from tutor.scoring.assessment import Assessment
-from tutor.study import homework as homeworks
 from tutor.study.drills import drill_for
-from tutor.study.homework import Homework
-from tutor.study.items import Drill, Item
 from tutor.study.schedule import todays_practice
-from tutor.ui.context import Context
+from tutor.study.takes import sounds_finished, speaker_of
+from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.widgets import Button, column, label, row, scrolling, shortcut
 from tutor.ui.plots.contour import GHOSTS
 from tutor.ui.practice.hands_free import HandsFree
-from tutor.ui.practice.session import Session
 from tutor.ui.practice.sidebar import Sidebar, Work
 from tutor.ui.practice.sounds import Reference, find_reference
 from tutor.ui.practice.stage import Stage
-from tutor.ui.takes import Scored, score_and_save, sounds_finished, speaker_of
+from tutor.ui.services.context import Context
+from tutor.ui.services.takes import Scored, score_and_save
 from tutor.ui.teach.homework_bar import HomeworkBar
-from tutor.ui.theme import MARGIN
-from tutor.ui.widgets import Button, column, label, row, scrolling, shortcut
 
 MOST_TYPED_SYLLABLES = 30
 _ROOMY_WIDTH = 1150
@@ -252,7 +253,7 @@ class PracticeView(QWidget):
         """An assignment's marks go by its own pass mark and attempts, and last from one day to the next."""
         session, turn = self.session, self._turn
 
-        def show(standing: homeworks.Standing) -> None:
+        def show(standing: homeworks.HomeworkStanding) -> None:
             session.marks = {i: item.passed for i, item in enumerate(standing.items) if item.takes}
             if session is self.session and self.homework_bar:
                 self.sidebar.refresh()
@@ -264,7 +265,7 @@ class PracticeView(QWidget):
             self._context.worker.run(session.homework.standing, show)
 
     def _offer_voice(self) -> None:
-        from tutor.ui.voice_dialog import offer_voice
+        from tutor.ui.setup.voice_dialog import offer_voice
 
         offer_voice(self._context, self, self.session.drill.items)
 

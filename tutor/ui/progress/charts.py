@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from tutor.study.drills import ASPIRATION_PAIRS, drill_for_sound
 from tutor.study.progress import TONE_TABLE_DAYS, Summary
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import GAP
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, label, row
 from tutor.ui.plots.base import Legend
 from tutor.ui.progress.comparison import Comparison
-from tutor.ui.progress.tone_table import ToneTable, tone_name
+from tutor.ui.progress.tone_table import ToneTable, tone_heading
 from tutor.ui.progress.vot_trend import COLOURS, VotTrendPlot
-from tutor.ui.theme import GAP
-from tutor.ui.widgets import STRETCH, Button, Card, Segments, column, label, row
+from tutor.ui.services.context import Context
 
 
 class Charts(QWidget):
@@ -53,7 +53,7 @@ class Charts(QWidget):
         self._tone_note.setText(f"last {TONE_TABLE_DAYS} days of practice" * (summary.days > TONE_TABLE_DAYS))
         mix_up = summary.commonest_mix_up
         self.mix_up.setText(
-            "Your commonest slip: {} heard as {}.".format(*map(tone_name, mix_up))
+            "Your commonest slip: {} heard as {}.".format(*map(tone_heading, mix_up))
             if mix_up
             else "Every tone was heard as you meant it."
         )

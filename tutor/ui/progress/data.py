@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from tutor.study.export import export_history
 from tutor.study.profiles import Profiles
-from tutor.ui.context import Context
-from tutor.ui.widgets import Button, confirm, label, row, tooltip
+from tutor.ui.kit.widgets import Button, confirm, label, row, tooltip
+from tutor.ui.services.context import Context
 
 _EXPORT = "export history"
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from tutor.mandarin.syllables import NEUTRAL
+from tutor.mandarin.syllables import NEUTRAL, tone_name
 from tutor.study.schema import NO_TONE
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
 
 _ASKED = (1, 2, 3, 4, NEUTRAL)
 _HEARD = (*_ASKED, NO_TONE)
@@ -17,8 +17,8 @@ _LEFT, _TOP = 62, 22
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
-def tone_name(tone: int) -> str:
-    return {NEUTRAL: "neutral", NO_TONE: "unclear"}.get(tone, f"tone {tone}")
+def tone_heading(tone: int) -> str:
+    return "unclear" if tone == NO_TONE else tone_name(tone)
 
 
 class ToneTable(QWidget):
@@ -34,7 +34,8 @@ class ToneTable(QWidget):
         totals = {asked: sum(counts.get((asked, heard), 0) for heard in _HEARD) for asked in _ASKED}
         self.shares = {cell: count / totals[cell[0]] for cell, count in sorted(counts.items())}
         cells = (
-            f"{tone_name(a)} heard as {tone_name(h)}: {share:.0%}" for (a, h), share in self.shares.items()
+            f"{tone_heading(a)} heard as {tone_heading(h)}: {share:.0%}"
+            for (a, h), share in self.shares.items()
         )
         self.setAccessibleDescription("; ".join(cells))
         self.update()
@@ -46,13 +47,13 @@ class ToneTable(QWidget):
             painter.setPen(theme.colour("muted"))
             painter.drawText(QRectF(0, 0, _LEFT, _TOP), Qt.AlignmentFlag.AlignVCenter, "heard as")
             for x, heard in enumerate(_HEARD):
-                painter.drawText(QRectF(_LEFT + x * width, 0, width, _TOP), _CENTRED, tone_name(heard))
+                painter.drawText(QRectF(_LEFT + x * width, 0, width, _TOP), _CENTRED, tone_heading(heard))
             for y, asked in enumerate(_ASKED):
                 top = _TOP + y * height
                 painter.setPen(theme.colour("text"))
                 painter.setFont(font(12, bold=True))
                 painter.drawText(
-                    QRectF(0, top, _LEFT, height), Qt.AlignmentFlag.AlignVCenter, tone_name(asked)
+                    QRectF(0, top, _LEFT, height), Qt.AlignmentFlag.AlignVCenter, tone_heading(asked)
                 )
                 for x, heard in enumerate(_HEARD):
                     cell = QRectF(_LEFT + x * width, top, width, height).adjusted(2, 2, -2, -2)

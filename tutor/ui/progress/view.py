@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from tutor.mandarin.prompt import Prompt
 from tutor.study.drills import contrasts
 from tutor.study.progress import Summary, summarise
-from tutor.study.schedule import TITLE, Plan, Standing, todays_practice
-from tutor.ui.context import Context
+from tutor.study.schedule import TITLE, ContrastStanding, Plan, todays_practice
+from tutor.ui.kit.theme import GAP, MARGIN
+from tutor.ui.kit.widgets import Button, Card, EmptyState, column, label, row, scrolling
 from tutor.ui.progress.charts import Charts
 from tutor.ui.progress.data import DataPanel
-from tutor.ui.theme import GAP, MARGIN
-from tutor.ui.widgets import Button, Card, EmptyState, column, label, row, scrolling
+from tutor.ui.services.context import Context
 
 _FIGURES = {"takes": "take{}", "days": "day{} of practice", "streak": "day{} in a row"}
 """Captions, by their field of `Summary`."""
@@ -110,6 +110,6 @@ class ProgressView(QWidget):
             self._context.practise(self.plan.drill)
 
 
-def _reason(standing: Standing) -> str:
+def _reason(standing: ContrastStanding) -> str:
     why = f"{standing.accuracy:.0%} right" if standing.weak else "review" if standing.due else "new"
     return f"{contrasts()[standing.key].title} ({why})"

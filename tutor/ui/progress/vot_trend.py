@@ -10,8 +10,8 @@ import pyqtgraph as pg
 from tutor.errors import TutorError
 from tutor.scoring import norms
 from tutor.study.progress import VotTrend
+from tutor.ui.kit.theme import font, theme
 from tutor.ui.plots.base import Plot, pen
-from tutor.ui.theme import font, theme
 
 COLOURS = ("muted", "accent")
 """For the unaspirated consonant and the aspirated one, which also differ in their marks."""

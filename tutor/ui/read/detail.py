@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QWidget
 from tutor.mandarin import sandhi
 from tutor.study.coaching import tip_for
 from tutor.study.reading import sound_name
-from tutor.ui.context import Context
-from tutor.ui.messages import announce
+from tutor.ui.kit.theme import font
+from tutor.ui.kit.widgets import STRETCH, Card, Chip, column, label, row
 from tutor.ui.plots.syllable import SyllablePlots
-from tutor.ui.read.sheet import Cell, Sheet
-from tutor.ui.theme import font
-from tutor.ui.widgets import STRETCH, Card, Chip, column, label, row
+from tutor.ui.read.sheet import MarkedText, Tile
+from tutor.ui.services.context import Context
+from tutor.ui.shell.messages import announce
 
 
 class SyllablePanel(QWidget):
@@ -26,7 +26,7 @@ class SyllablePanel(QWidget):
         self.plots.setMinimumHeight(330)
         column(self._card, (self.plots, 1), on=self)
 
-    def show_syllable(self, sheet: Sheet, cell: Cell) -> None:
+    def show_syllable(self, sheet: MarkedText, cell: Tile) -> None:
         index, take = cell.syllable, sheet.take
         syllable = sheet.prompt.syllables[index]
         result = take.assessment.syllables[index] if take and cell.mark else None

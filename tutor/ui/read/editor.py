@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from tutor.mandarin.parse import MAX_SYLLABLES, parse
-from tutor.ui.context import Context
-from tutor.ui.messages import announce
-from tutor.ui.theme import font
-from tutor.ui.widgets import Button, column, label, row, shortcut
+from tutor.ui.kit.theme import font
+from tutor.ui.kit.widgets import Button, column, label, row, shortcut
+from tutor.ui.services.context import Context
+from tutor.ui.shell.messages import announce
 
 
 class Editor(QWidget):

@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from tutor.ui.context import Context
-from tutor.ui.read.sheet import Cell
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import smooth_painter
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import smooth_painter
+from tutor.ui.read.sheet import Tile
+from tutor.ui.services.context import Context
 
 LINE_HEIGHT, CELL_HEIGHT = 80, 76
 _HANZI_PX, _PINYIN_PX, _ABOVE_PX, _SMALL_PX = 27, 21, 13, 11
@@ -42,7 +42,7 @@ def _width(text: str, pixels: int) -> int:
     return _metrics(pixels).horizontalAdvance(text)
 
 
-def _size(cell: Cell) -> int:
+def _size(cell: Tile) -> int:
     return _HANZI_PX if cell.text[0] >= "\u3400" else _PINYIN_PX
 
 
@@ -50,7 +50,7 @@ def _shown(punctuation: str) -> str:
     return punctuation.replace("\n", "")[:_MAX_PUNCTUATION]
 
 
-def _widths(cell: Cell) -> tuple[int, int, int]:
+def _widths(cell: Tile) -> tuple[int, int, int]:
     """Of the punctuation before the cell, the cell, and the punctuation after it."""
     if cell.event:
         return 0, _width(cell.text, _SMALL_PX) + 22, 0
@@ -70,7 +70,7 @@ class Page(QAbstractScrollArea):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.cells: Sequence[Cell] = ()
+        self.cells: Sequence[Tile] = ()
         self.current: int | None = None
         self.plain = False
         self._widths: list[tuple[int, int, int]] = []
@@ -83,7 +83,7 @@ class Page(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
         self.verticalScrollBar().setSingleStep(LINE_HEIGHT // 3)
 
-    def show_cells(self, cells: Sequence[Cell]) -> None:
+    def show_cells(self, cells: Sequence[Tile]) -> None:
         self.cells, self.current = cells, None
         self._widths = [_widths(cell) for cell in cells]
         self._lay_out()
@@ -197,7 +197,7 @@ class Page(QAbstractScrollArea):
                     painter.setBrush(Qt.BrushStyle.NoBrush)
                     painter.drawRoundedRect(area, 8, 8)
 
-    def _paint_syllable(self, painter: QPainter, cell: Cell, area: QRect) -> None:
+    def _paint_syllable(self, painter: QPainter, cell: Tile, area: QRect) -> None:
         x, y, width = area.x(), area.y(), area.width()
         unsaid, middle = cell.mark == "unsaid", x + width // 2
         if cell.mark == "wrong":

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPaintEvent, QPen
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
-from tutor.scoring.proficiency import Area, Fluency, Proficiency, Score, native_norms
-from tutor.study.reading import Point, Report, counted
-from tutor.ui.context import Context
-from tutor.ui.messages import announce
+from tutor.scoring.report.proficiency import Area, Fluency, Proficiency, Score, native_norms
+from tutor.study.reading import Point, ReadingReport, counted
+from tutor.ui.kit.theme import font, theme
+from tutor.ui.kit.widgets import STRETCH, Button, Card, clear, column, label, row, smooth_painter, tooltip
 from tutor.ui.plots.base import Legend
-from tutor.ui.theme import font, theme
-from tutor.ui.widgets import STRETCH, Button, Card, clear, column, label, row, smooth_painter, tooltip
+from tutor.ui.services.context import Context
+from tutor.ui.shell.messages import announce
 
 _AREAS: dict[Area, tuple[str, str]] = {
     "sounds": ("Sounds", "Initials and finals."),
@@ -69,9 +69,9 @@ class ReportPanel(QWidget):
         super().__init__()
         self._context = context
         self._body = column(on=self)
-        self.report: Report | None = None
+        self.report: ReadingReport | None = None
 
-    def show_report(self, report: Report, caption: str) -> None:
+    def show_report(self, report: ReadingReport, caption: str) -> None:
         clear(self._body)
         self.report = report
         self._body.addWidget(self._scores(report, caption))
@@ -82,7 +82,7 @@ class ReportPanel(QWidget):
         self._body.addStretch(1)
         announce(self, f"{report.proficiency.overall.value:.0f} of 100. {_standing(report.proficiency)}")
 
-    def _scores(self, report: Report, caption: str) -> Card:
+    def _scores(self, report: ReadingReport, caption: str) -> Card:
         found = report.proficiency
         number = label(f"{found.overall.value:.0f}")
         number.setFont(font(40, bold=True))

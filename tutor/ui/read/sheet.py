@@ -9,15 +9,15 @@ from typing import Literal, NamedTuple
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import ReadingEvent, SyllableResult
 from tutor.study.reading import sound_name
-from tutor.ui.context import Context
-from tutor.ui.takes import Scored
+from tutor.ui.services.context import Context
+from tutor.ui.services.takes import Scored
 
-Mark = Literal["", "right", "wrong", "unsaid"]
+Highlight = Literal["", "right", "wrong", "unsaid"]
 
 _OPENING = "“‘「『《〈（(【["
 
 
-class Cell(NamedTuple):
+class Tile(NamedTuple):
     """A syllable, or a note on where the reading left the text."""
 
     text: str
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
     """The pinyin to be spoken."""
     below: str = ""
     """The part that was wrong."""
-    mark: Mark = ""
+    mark: Highlight = ""
     tone: int = 0
     changed: bool = False
     """Its tone is not the dictionary's."""
@@ -40,21 +40,21 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class MarkedText:
     prompt: Prompt
-    cells: tuple[Cell, ...]
+    cells: tuple[Tile, ...]
     take: Scored | None
 
 
-def make_sheet(context: Context, prompt: Prompt, take: Scored | None = None) -> Sheet:
-    return Sheet(prompt, tuple(_cells(context, prompt, take)), take)
+def mark_text(context: Context, prompt: Prompt, take: Scored | None = None) -> MarkedText:
+    return MarkedText(prompt, tuple(_cells(context, prompt, take)), take)
 
 
-def _cells(context: Context, prompt: Prompt, take: Scored | None) -> Iterator[Cell]:
+def _cells(context: Context, prompt: Prompt, take: Scored | None) -> Iterator[Tile]:
     results = take.assessment.syllables if take else ()
     notes = defaultdict(list)
     for event in take.assessment.events if take else ():
-        notes[event.index].append(Cell(_note(event), event.index, event))
+        notes[event.index].append(Tile(_note(event), event.index, event))
     # The whole text at once, since a character's traditional form may depend on its word.
     converted = context.characters(prompt.hanzi)
     characters = iter(converted if len(converted) == len(prompt.hanzi) else prompt.hanzi)
@@ -67,7 +67,7 @@ def _cells(context: Context, prompt: Prompt, take: Scored | None) -> Iterator[Ce
             syllable.spoken_tone != syllable.tone,
         )
         mark, below = _verdict(results[index]) if results else ("", "")
-        yield Cell(
+        yield Tile(
             hanzi or context.spelling(syllable),
             index,
             above=context.spelling(syllable, spoken=True) if hanzi or changed else "",
@@ -84,7 +84,7 @@ def _cells(context: Context, prompt: Prompt, take: Scored | None) -> Iterator[Ce
         yield from last
 
 
-def _verdict(result: SyllableResult) -> tuple[Mark, str]:
+def _verdict(result: SyllableResult) -> tuple[Highlight, str]:
     if not result.said or result.ok:
         return "right" if result.said else "unsaid", ""
     parts = (

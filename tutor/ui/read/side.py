@@ -5,13 +5,13 @@ from dataclasses import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tutor.mandarin.prompt import Prompt
-from tutor.study.reading import Report
-from tutor.ui.context import Context
+from tutor.study.reading import ReadingReport
+from tutor.ui.kit.widgets import STRETCH, Button, Card, EmptyState, Segments, column, row, scrolling
 from tutor.ui.read.detail import SyllablePanel
 from tutor.ui.read.page import Page
 from tutor.ui.read.report import ReportPanel
-from tutor.ui.read.sheet import Sheet
-from tutor.ui.widgets import STRETCH, Button, Card, EmptyState, Segments, column, row, scrolling
+from tutor.ui.read.sheet import MarkedText
+from tutor.ui.services.context import Context
 
 _WIDTH = 560
 _MARGIN_S = 0.04
@@ -25,7 +25,7 @@ class SidePanel(QWidget):
     def __init__(self, context: Context, page: Page) -> None:
         super().__init__()
         self._context, self._page = context, page
-        self._sheet: Sheet | None = None
+        self._sheet: MarkedText | None = None
         self._has_report = False
         self.setFixedWidth(_WIDTH)
         self.tabs = Segments("Show", {"report": "Report", "syllable": "Syllable"})
@@ -46,7 +46,7 @@ class SidePanel(QWidget):
         page.activated.connect(self._play_cell)
         context.player.changed.connect(self._follow_player)
 
-    def show_sheet(self, sheet: Sheet | None, report: Report | None, caption: str) -> None:
+    def show_sheet(self, sheet: MarkedText | None, report: ReadingReport | None, caption: str) -> None:
         self._sheet, self._has_report = sheet, report is not None
         if report:
             self.report.show_report(report, caption)

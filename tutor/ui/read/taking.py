@@ -11,11 +11,12 @@ from tutor.acoustics.sound import Floats
 from tutor.audio import files
 from tutor.mandarin.prompt import Prompt
 from tutor.study.records import Learner
-from tutor.ui.context import Context
-from tutor.ui.microphone_bar import LevelMeter
-from tutor.ui.takes import Scored, speaker_of
-from tutor.ui.widgets import Button, label, row
-from tutor.ui.worker import Job, Report
+from tutor.study.takes import speaker_of
+from tutor.ui.kit.widgets import Button, label, row
+from tutor.ui.services.context import Context
+from tutor.ui.services.takes import Scored
+from tutor.ui.services.worker import Job, ProgressCallback
+from tutor.ui.shell.microphone_bar import LevelMeter
 
 
 class TakeBar(QWidget):
@@ -112,7 +113,7 @@ class TakeBar(QWidget):
         context = self._context
         speaker = speaker_of(learner, assignment=False, from_file=from_file)
 
-        def score(report: Report) -> Scored:
+        def score(report: ProgressCallback) -> Scored:
             samples, rate = sound()
             return Scored(
                 samples, rate, tutor.analyze(samples, rate, prompt, speaker=speaker, progress=report)

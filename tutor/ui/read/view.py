@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
 from tutor.study import reading
-from tutor.study.reading import Passage, Report
-from tutor.ui.context import Context
+from tutor.study.reading import Passage, ReadingReport
+from tutor.ui.kit.theme import GAP, MARGIN
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, combo, confirm, label, row, shortcut
 from tutor.ui.read.editor import Editor
 from tutor.ui.read.page import Page
-from tutor.ui.read.sheet import Sheet, make_sheet
+from tutor.ui.read.sheet import MarkedText, mark_text
 from tutor.ui.read.side import SidePanel
 from tutor.ui.read.taking import TakeBar
-from tutor.ui.takes import Scored
-from tutor.ui.theme import GAP, MARGIN
-from tutor.ui.widgets import STRETCH, Button, Card, Segments, column, combo, confirm, label, row, shortcut
+from tutor.ui.services.context import Context
+from tutor.ui.services.takes import Scored
 
 OWN, TEST = "own", "test"
 _PARTS = {"0": "Syllables", "1": "Words", "2": "Passage"}
@@ -31,7 +31,7 @@ class ReadView(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.sheet: Sheet | None = None
+        self.sheet: MarkedText | None = None
         self._passages = {str(i): passage for i, passage in enumerate(reading.passages())}
         self._own = ""
         self._test: tuple[Passage, ...] = ()
@@ -144,7 +144,7 @@ class ReadView(QWidget):
             work = partial(_prepare, self._context, self._passage.text, dict(self._takes), self._test)
             self._context.worker.run(work, lambda prepared: self._show(*prepared), key="read")
 
-    def _show(self, sheet: Sheet | None, report: Report | None = None, caption: str = "") -> None:
+    def _show(self, sheet: MarkedText | None, report: ReadingReport | None = None, caption: str = "") -> None:
         if not (sheet and self.sheet and sheet.prompt.text == self.sheet.prompt.text):
             self.page.verticalScrollBar().setValue(0)
         self.sheet = sheet
@@ -173,7 +173,7 @@ class ReadView(QWidget):
 
 def _prepare(
     context: Context, text: str, takes: dict[str, tuple[Prompt, Scored]], test: tuple[Passage, ...]
-) -> tuple[Sheet, Report | None, str]:
+) -> tuple[MarkedText, ReadingReport | None, str]:
     """For the worker: the sheet, the report, and a caption that says which reading they are of."""
     prompt, take = takes.get(text) or (parse(text), None)
     caption = ""
@@ -186,4 +186,4 @@ def _prepare(
     if test and all(part.text in takes for part in test) and text == test[-1].text:
         readings = [(takes[part.text][1].assessment, takes[part.text][0]) for part in test]
         caption = "All three parts."
-    return make_sheet(context, prompt, take), reading.report(readings), caption
+    return mark_text(context, prompt, take), reading.report(readings), caption

@@ -7,21 +7,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QStackedWidget, QWidget
 
+from tutor.classroom import archive
+from tutor.classroom.assignments import Assignment, file_name, new_id, write_assignment
+from tutor.classroom.draft import DraftRow, rows_of_assignment, rows_of_list
+from tutor.lists.items import Drill, Item
+from tutor.lists.reader import ReadList, read_list, read_text
 from tutor.mandarin.pinyin import shorten
-from tutor.study import archive
-from tutor.study.assignments import Assignment, file_name, new_id, write_assignment
-from tutor.study.draft import DraftRow, rows_of_assignment, rows_of_list
-from tutor.study.items import Drill, Item
-from tutor.study.lists import ReadList, read_list, read_text
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import GAP
+from tutor.ui.kit.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, shortcut
+from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
 from tutor.ui.teach.item_model import CHECK, HANZI, ItemModel
 from tutor.ui.teach.pairs_dialog import PairsDialog
 from tutor.ui.teach.row_tools import RowTools
 from tutor.ui.teach.tables import Table
 from tutor.ui.teach.terms import Terms
-from tutor.ui.theme import GAP
-from tutor.ui.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, shortcut
 
 _FILES = "Lists and assignments (*.xlsx *.csv *.tsv *.txt *.assignment);;All files (*)"
 _COLUMN_WIDTHS = (116, 130, 150, 88)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QStackedWidget, QWidget
 
-from tutor.study.gradebook import Gradebook
-from tutor.ui.context import Context
-from tutor.ui.widgets import STRETCH, Button, EmptyState, column, label, row
-from tutor.ui.worker import Report as Progress
+from tutor.classroom.gradebook import Gradebook
+from tutor.ui.kit.widgets import STRETCH, Button, EmptyState, column, label, row
+from tutor.ui.services.context import Context
+from tutor.ui.services.worker import ProgressCallback
 
 if TYPE_CHECKING:
-    from tutor.ui.teach.report import Report, Sheets
+    from tutor.ui.teach.report import ReportPanel, Sheets
 
 _STEPS = 1000
 
@@ -21,7 +21,7 @@ class Grader(QStackedWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.report: Report | None = None
+        self.report: ReportPanel | None = None
         self._empty = EmptyState(
             "chart",
             "Grade a class",
@@ -39,9 +39,9 @@ class Grader(QStackedWidget):
         self.addWidget(self._busy)
 
     def grade(self, paths: Sequence[Path]) -> None:
-        def work(progress: Progress) -> "tuple[Gradebook, Sheets]":
+        def work(progress: ProgressCallback) -> "tuple[Gradebook, Sheets]":
             # Imported here, since the models and the plots are slow to load and the editor needs neither.
-            from tutor.study.grading import grade
+            from tutor.classroom.grading import grade
             from tutor.ui.teach.report import sheets_of
 
             return (book := grade(paths, progress)), sheets_of(book)
@@ -66,13 +66,13 @@ class Grader(QStackedWidget):
             self.report.flush()
 
     def _show(self, result: "tuple[Gradebook, Sheets]") -> None:
-        from tutor.ui.teach.report import Report
+        from tutor.ui.teach.report import ReportPanel
 
         if self.report:
             for key in ("teach-sheets", "teach-take"):
                 self._context.worker.cancel(key)
             self.report.deleteLater()
-        self.report = Report(self._context, *result, self._ask_for_folder)
+        self.report = ReportPanel(self._context, *result, self._ask_for_folder)
         self.setCurrentIndex(self.addWidget(self.report))
         self.report.table.setFocus()
 

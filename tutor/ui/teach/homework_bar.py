@@ -5,10 +5,10 @@ from datetime import date
 from PySide6.QtWidgets import QDialog
 from shiboken6 import isValid
 
-from tutor.study.homework import Homework, Standing, when_due
-from tutor.ui.context import Context
+from tutor.classroom.homework import Homework, HomeworkStanding, when_due
+from tutor.ui.kit.widgets import Button, Card, Chip, column, label, row
+from tutor.ui.services.context import Context
 from tutor.ui.teach.homework_dialogs import HandInDialog, ReplyDialog
-from tutor.ui.widgets import Button, Card, Chip, column, label, row
 
 _MOST_CHARACTERS = 100
 
@@ -17,7 +17,7 @@ class HomeworkBar(Card):
     def __init__(self, context: Context, homework: Homework) -> None:
         super().__init__(tint="accent", margin=6)
         self._context, self._homework = context, homework
-        self._standing: Standing | None = None
+        self._standing: HomeworkStanding | None = None
         self._item = 0
         assignment = homework.assignment
         self.left, self.attempts, self.note = label(role="heading"), Chip(), label(wrap=True)
@@ -40,7 +40,7 @@ class HomeworkBar(Card):
         self._show()
 
     def refresh(self) -> None:
-        def loaded(standing: Standing) -> None:
+        def loaded(standing: HomeworkStanding) -> None:
             if isValid(self):  # The learner may have moved on to another drill.
                 self._standing = standing
                 self._show()
@@ -74,7 +74,7 @@ class HomeworkBar(Card):
             )
 
     def _preview(self) -> None:
-        def show(standing: Standing) -> None:
+        def show(standing: HomeworkStanding) -> None:
             if isValid(self):
                 self._run(HandInDialog(self._context, self._homework, standing, self.window()))
 

@@ -5,15 +5,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
-from tutor.study.assignments import MAX_TITLE_LENGTH, Reply, file_name
-from tutor.study.homework import Homework, ItemStanding, Standing
+from tutor.classroom.assignments import MAX_TITLE_LENGTH, Reply, file_name
+from tutor.classroom.homework import Homework, HomeworkStanding, ItemStanding
+from tutor.classroom.sheets import Entry, Sheet
 from tutor.study.records import Learner
-from tutor.study.sheets import Entry, Sheet
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row
+from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
 from tutor.ui.teach.tables import SheetTable
-from tutor.ui.theme import MARGIN
-from tutor.ui.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row
 
 _HOLDS = (
     "The file holds {takes}, when each was made, your name, a random id and the pitch of your voice. "
@@ -22,7 +22,9 @@ _HOLDS = (
 
 
 class HandInDialog(QDialog):
-    def __init__(self, context: Context, homework: Homework, standing: Standing, parent: QWidget) -> None:
+    def __init__(
+        self, context: Context, homework: Homework, standing: HomeworkStanding, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Hand in")
         self.resize(560, 540)

@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 
-from tutor.study.draft import BLANK, DraftRow
-from tutor.study.tables import MAX_ITEMS, too_many_items
+from tutor.classroom.draft import BLANK, DraftRow
+from tutor.lists.tables import MAX_ITEMS, too_many_items
+from tutor.ui.kit.theme import theme
+from tutor.ui.kit.widgets import tooltip
 from tutor.ui.teach.tables import TOP, Index, Role
-from tutor.ui.theme import theme
-from tutor.ui.widgets import tooltip
 
 HANZI, PINYIN, MEANING, MODEL, CHECK = range(5)
 _TITLES = ("Characters", "Pinyin", "Meaning", "Your voice", "To check")

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QWidget
 
+from tutor.classroom.pairs import suggest_pairs
+from tutor.lists.items import Item
 from tutor.study.drills import contrasts
-from tutor.study.items import Item
-from tutor.study.pairs import suggest_pairs
-from tutor.ui.context import Context
-from tutor.ui.theme import MARGIN
-from tutor.ui.widgets import STRETCH, Button, column, combo, label, row
+from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.widgets import STRETCH, Button, column, combo, label, row
+from tutor.ui.services.context import Context
 
 
 class PairsDialog(QDialog):

@@ -7,20 +7,20 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
 
+from tutor.classroom import class_sheets
+from tutor.classroom.assignments import file_name
+from tutor.classroom.class_export import export
+from tutor.classroom.class_report import summarise
+from tutor.classroom.gradebook import Gradebook
+from tutor.classroom.sheets import Sheet
 from tutor.mandarin.pinyin import shorten
-from tutor.study import class_sheets
-from tutor.study.assignments import file_name
-from tutor.study.class_export import export
-from tutor.study.class_report import summarise
-from tutor.study.gradebook import Gradebook
-from tutor.study.sheets import Sheet
-from tutor.ui.context import Context
+from tutor.ui.kit.theme import GAP
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Icon, Segments, column, label, row, scrolling
+from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
 from tutor.ui.teach.student_panel import StudentPanel
 from tutor.ui.teach.tables import SheetTable
 from tutor.ui.teach.take_panel import TakePanel
-from tutor.ui.theme import GAP
-from tutor.ui.widgets import STRETCH, Button, Card, Icon, Segments, column, label, row, scrolling
 
 Sheets = dict[str, Sheet]
 
@@ -39,7 +39,7 @@ def sheets_of(book: Gradebook) -> Sheets:
     }
 
 
-class Report(QWidget):
+class ReportPanel(QWidget):
     def __init__(
         self, context: Context, book: Gradebook, sheets: Sheets, open_other: Callable[[], object]
     ) -> None:

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from tutor.acoustics.sound import Floats
 from tutor.audio.files import encode_flac, read_sound
-from tutor.study.draft import DraftRow
-from tutor.ui.context import Context
+from tutor.classroom.draft import DraftRow
+from tutor.ui.kit.widgets import Button, clear, label, restyle, row
+from tutor.ui.services.context import Context
 from tutor.ui.teach.item_model import ItemModel
-from tutor.ui.widgets import Button, clear, label, restyle, row
 
 
 class RowTools(QWidget):

@@ -5,14 +5,14 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from tutor.classroom.assignments import MAX_TEXT_LENGTH
+from tutor.classroom.class_charts import Ink, tone_chart, vot_chart
+from tutor.classroom.class_report import summarise
+from tutor.classroom.class_sheets import remarks
+from tutor.classroom.gradebook import Gradebook, Mark, Student
 from tutor.mandarin.pinyin import shorten
-from tutor.study.assignments import MAX_TEXT_LENGTH
-from tutor.study.class_charts import Ink, tone_chart, vot_chart
-from tutor.study.class_report import summarise
-from tutor.study.class_sheets import remarks
-from tutor.study.gradebook import Gradebook, Mark, Student
-from tutor.ui.theme import theme
-from tutor.ui.widgets import STRETCH, Card, Chip, column, label, row, smooth_painter
+from tutor.ui.kit.theme import theme
+from tutor.ui.kit.widgets import STRETCH, Card, Chip, column, label, row, smooth_painter
 
 
 class _Chart(QWidget):

@@ -5,10 +5,10 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from tutor.classroom.sheets import Sheet
 from tutor.mandarin.pinyin import shorten
-from tutor.study.sheets import Sheet
-from tutor.ui.theme import theme
-from tutor.ui.widgets import tooltip
+from tutor.ui.kit.theme import theme
+from tutor.ui.kit.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -4,12 +4,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tutor.acoustics.sound import Floats
+from tutor.classroom.assignments import MAX_TEXT_LENGTH
+from tutor.classroom.gradebook import Attempt, Gradebook, Mark, Student
 from tutor.mandarin.pinyin import shorten
-from tutor.study.assignments import MAX_TEXT_LENGTH
-from tutor.study.gradebook import Attempt, Gradebook, Mark, Student
-from tutor.ui.context import Context
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, combo, label, row
 from tutor.ui.plots import SyllablePlots
-from tutor.ui.widgets import STRETCH, Button, Card, Segments, column, combo, label, row
+from tutor.ui.services.context import Context
 
 _VERDICTS = {"tutor": None, "right": True, "wrong": False}
 

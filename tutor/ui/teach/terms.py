@@ -6,8 +6,8 @@ from typing import Any, cast
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QGridLayout, QLineEdit, QPlainTextEdit, QSpinBox
 
-from tutor.study.assignments import DEFAULT_PASS_MARK, MAX_ATTEMPTS, MAX_TITLE_LENGTH, Assignment
-from tutor.ui.widgets import Card, label
+from tutor.classroom.assignments import DEFAULT_PASS_MARK, MAX_ATTEMPTS, MAX_TITLE_LENGTH, Assignment
+from tutor.ui.kit.widgets import Card, label
 
 
 class Terms(Card):

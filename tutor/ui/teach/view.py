@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tutor.study.archive import kind_of
-from tutor.ui.context import Context
-from tutor.ui.dropping import accept_files
+from tutor.classroom.archive import kind_of
+from tutor.ui.kit.dropping import accept_files
+from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.widgets import STRETCH, Segments, column, label, row
+from tutor.ui.services.context import Context
 from tutor.ui.teach.editor import Editor
 from tutor.ui.teach.grader import Grader
-from tutor.ui.theme import MARGIN
-from tutor.ui.widgets import STRETCH, Segments, column, label, row
 
 
 class TeachView(QWidget):

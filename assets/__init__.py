@@ -1,0 +1,1 @@
+"""Drills, texts and styles, installed as `tutor.assets`."""

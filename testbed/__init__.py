@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: dev voices, edits to them, and a virtual microphone."""

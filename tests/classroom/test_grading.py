@@ -1,0 +1,158 @@
+import csv
+import json
+import zipfile
+
+import pytest
+
+from tests.classroom.classroom import assign, hand_in
+from tutor.acoustics.sound import resample
+from tutor.audio.files import read_sound
+from tutor.classroom.assignments import read_assignment
+from tutor.classroom.gradebook import Mark
+from tutor.classroom.grading import grade
+from tutor.classroom.homework import receive, received
+from tutor.cli import main
+from tutor.scoring.analysis import analyze
+from tutor.scoring.settings import Speaker
+from tutor.study.history import History
+from tutor.study.profiles import Profiles
+from tutor.study.records import Learner
+
+
+@pytest.fixture
+def voice(shared):
+    return lambda pinyin: resample(*read_sound(shared / f"audio-cmn/64k/syllabs/cmn-{pinyin}.mp3"))
+
+
+def test_the_whole_round_from_list_to_reply(tmp_path, voice):
+    (tmp_path / "list.csv").write_text("Week 3\nhanzi;pinyin\n课;kè\n他;tā\n大;dà\n", encoding="utf-8")
+    task, folder = tmp_path / "week.assignment", tmp_path / "class"
+    assert main(["assign", str(tmp_path / "list.csv"), "-o", str(task), "--attempts", "2"]) == 0
+    folder.mkdir()
+    for name, said in (("Ana", ["ke4", "ta1", "da4"]), ("Ben", ["ge4", "ta1", "da2"])):
+        history = History(tmp_path / name)
+        learner = Profiles(history).update(name=name)
+        homework = receive(history, learner.id, task)
+        for index, item in enumerate(homework.drill.items):
+            samples = voice(said[index])
+            assessment = analyze(samples, 16000, item.say)
+            history.save(learner.id, samples, 16000, assessment, assignment=homework.id, item=index)
+        homework.hand_in(folder / f"{name}.handin", learner, name, homework.standing())
+
+    book = grade([folder])
+    ana, ben = book.students
+    assert [[cell.right for cell in book.cells(s)] for s in (ana, ben)] == [[True] * 3, [False, True, False]]
+    assert [notice.text for notice in book.notices] == ["Ana and Ben handed in the same recording."]
+    book.set_mark(ben, 2, Mark(True, "Close enough."))
+    book.save_marks()
+    assert (
+        main(["grade", str(folder), "-o", str(tmp_path / "report.csv"), "--replies", str(tmp_path / "out")])
+        == 0
+    )
+    with (tmp_path / "report.csv").open(encoding="utf-8-sig") as file:
+        rows = [(row["Student"], row["Right (%)"], row["Result"]) for row in csv.DictReader(file)]
+    assert rows == [("Ana", "100", "passed"), ("Ben", "66", "not passed")]
+
+    receive(history, learner.id, tmp_path / "out" / "Week 3 - Ben.reply")
+    reply = received(History(tmp_path / "Ben"), learner.id)[0].reply
+    assert [(item.right, item.comment) for item in reply.items] == [
+        (False, ""),
+        (True, ""),
+        (True, "Close enough."),
+    ]
+    assert reply.items[0].advice == book.cell(ben, 0).best.assessment.text
+
+
+def test_the_scores_on_a_students_computer_count_for_nothing(tmp_path, voice):
+    task = assign(tmp_path / "week.assignment")
+    book = grade([hand_in(task, tmp_path / "a.handin", "Ana", sounds=[(0, voice("ba4")), (1, voice("ba4"))])])
+    assert [cell.right for cell in book.cells(book.students[0])] == [False, True, None]
+
+
+def test_a_take_from_a_file_is_graded_without_the_students_range_as_it_was_at_home(tmp_path, voice):
+    history, learner = History(), Learner("a" * 32, mid_f0_hz=200.0)
+    homework = receive(history, learner.id, assign(tmp_path / "week.assignment"))
+    say = homework.drill.items[1].say
+    for from_file in (True, False):
+        assessment = analyze(voice("ba4"), 16000, say)
+        history.save(
+            learner.id, voice("ba4"), 16000, assessment, assignment=homework.id, item=1, from_file=from_file
+        )
+    homework.hand_in(tmp_path / "a.handin", learner, "Ana", homework.standing())
+    (student,) = grade([tmp_path / "a.handin"]).students
+    opened, spoken = student.attempts[1]
+    assert opened.assessment == analyze(*student.sound(opened), say) != spoken.assessment
+    assert spoken.assessment == analyze(*student.sound(spoken), say, speaker=Speaker(200.0))
+
+
+def test_a_damaged_take_is_reported_and_extra_attempts_are_not_marked(tmp_path):
+    good = hand_in(assign(tmp_path / "week.assignment", attempts=1), tmp_path / "a.handin", "Ana")
+    with zipfile.ZipFile(good) as source, zipfile.ZipFile(tmp_path / "b.handin", "w") as edited:
+        manifest = json.loads(source.read("mandarin-tutor.json"))
+        manifest["content"]["takes"][2]["item"] = 0
+        edited.writestr("mandarin-tutor.json", json.dumps(manifest))
+        for number in range(3):
+            edited.writestr(
+                f"takes/{number}.flac", b"noise" if number == 1 else source.read(f"takes/{number}.flac")
+            )
+    book = grade([tmp_path / "b.handin"])
+    assert {item: [each.number for each in takes] for item, takes in book.students[0].attempts.items()} == {
+        0: [0]
+    }
+    assert book.notices[0].text.startswith("1 of Ana's takes could not be graded. The recording is damaged")
+
+
+def test_progress_is_told_and_can_cancel(tmp_path):
+    task = assign(tmp_path / "week.assignment")
+    paths = [hand_in(task, tmp_path / f"{who}.handin", who, who=who) for who in "ab"]
+    fractions = []
+    grade(paths, fractions.append)
+    assert fractions == [0.5, 1]
+    with pytest.raises(ZeroDivisionError):
+        grade(paths, lambda _: 1 / 0)
+
+
+def test_drill_prints_a_line_for_every_row_in_order(tmp_path, capsys):
+    (path := tmp_path / "list.txt").write_text("bú shì\nxx4\n銀行 = bank\n", encoding="utf-8")
+    assert main(["drill", str(path), "--json"]) == 1
+    assert list(map(json.loads, capsys.readouterr().out.splitlines())) == [
+        {"pinyin": "bu4 shi4", "hanzi": "", "meaning": ""},
+        {"status": "error", "row": 2, "reason": "Row 2: “xx4” is not pinyin: Mandarin has no such syllable."},
+        {"pinyin": "yin2 hang2", "hanzi": "銀行", "meaning": "bank"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("pa4\nxx4", [], "Row 2"),
+        ("pa4", ["--due", "01/02/2027"], "YYYY-MM-DD"),
+        ("pa4", ["--attempts", "0"], "from 1 to 10"),
+        ("pa4", ["--pass-mark", "101"], "from 0 to 100"),
+    ],
+)
+def test_assign_makes_nothing_of_bad_input(tmp_path, capsys, text, options, cause):
+    (tmp_path / "list.txt").write_text(text)
+    assert main(["assign", str(tmp_path / "list.txt"), "-o", str(tmp_path / "out"), *options]) == 1
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_assign_keeps_its_terms_and_never_overwrites_the_list(tmp_path):
+    (path := tmp_path / "Tones.txt").write_text("pa4")
+    assert main(["assign", str(path), "-o", str(path)]) == 1
+    assert (
+        main(["assign", str(path), "-o", str(tmp_path / "out"), "--due", "2027-02-01", "--pass-mark", "0"])
+        == 0
+    )
+    made = read_assignment(tmp_path / "out")
+    assert (made.title, str(made.due), made.pass_mark, made.attempts) == ("Tones", "2027-02-01", 0, None)
+
+
+def test_an_assignment_given_as_a_list_is_named_as_what_it_is(tmp_path, capsys):
+    (path := tmp_path / "list.txt").write_text("pa4")
+    assert main(["assign", str(path), "-o", str(tmp_path / "renamed.zip")]) == 0
+    assert main(["drill", str(tmp_path / "renamed.zip")]) == 1
+    assert "renamed.zip is no list, but the tutor's own assignment" in capsys.readouterr().err
+    assert main(["drill", str(tmp_path / "gone.assignment")]) == 1
+    assert "cannot be opened" in capsys.readouterr().err

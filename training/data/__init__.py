@@ -1,0 +1,1 @@
+"""The corpus, its labels, and the examples that the networks learn from."""

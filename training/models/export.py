@@ -1,0 +1,70 @@
+"""Trained networks as the ONNX files that the app runs."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from onnxruntime.quantization import quantize_dynamic
+from torch import Tensor, nn
+
+from training.models.architecture import Network
+from training.models.onsets.examples import LENGTH
+from training.models.onsets.model import Onsets
+
+INPUTS, OUTPUTS = ("levels_db", "mel_db", "pitch", "speaker"), ("frames", "steps")
+
+
+def _traced(network: nn.Module, example: dict[str, Tensor], outputs: tuple[str, ...]) -> onnx.ModelProto:
+    """Every input and output may be of any length in time, save the speaker's."""
+    axes = {name: {1: f"{name}_time"} for name in (*example, *outputs) if name != "speaker"}
+    buffer = io.BytesIO()
+    # The newer exporter freezes the time axis of a recurrent network.
+    torch.onnx.export(
+        network.eval(),
+        tuple(example.values()),
+        buffer,
+        input_names=list(example),
+        output_names=list(outputs),
+        dynamic_axes=axes,
+        opset_version=17,
+        dynamo=False,
+    )
+    model = onnx.load_from_string(buffer.getvalue())
+    for node in model.graph.node:
+        node.doc_string = ""  # These hold the paths of the machine that trained it.
+    return model
+
+
+def export_onsets(network: Onsets, path: Path) -> None:
+    onnx.save(_with_halved_weights(_traced(network, {"samples": torch.zeros(1, LENGTH)}, ("steps",))), path)
+
+
+def export(network: Network, path: Path) -> None:
+    """The large products of matrices are stored and run in integers: a quarter of the size, in a third of the time."""
+    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 80), torch.zeros(1, 40, 2), torch.zeros(1, 2)
+    model = _traced(network, dict(zip(INPUTS, example, strict=True)), OUTPUTS)
+    large = [
+        node.name
+        for node in model.graph.node
+        if node.op_type == "MatMul" and any(part in node.name for part in ("/encoder/", "/mix/"))
+    ]
+    # Weights of seven bits, since eight overflow on processors without VNNI.
+    quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_quantize=large)
+    onnx.save(_with_halved_weights(onnx.load(path)), path)
+
+
+def _with_halved_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The other weights are stored in half precision; their arithmetic stays in single."""
+    for tensor in model.graph.initializer:
+        if tensor.data_type == onnx.TensorProto.FLOAT and np.prod(tensor.dims) > 8192:
+            name = tensor.name
+            tensor.CopyFrom(
+                numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), f"{name}.half")
+            )
+            model.graph.node.insert(
+                0, helper.make_node("Cast", [tensor.name], [name], to=onnx.TensorProto.FLOAT)
+            )
+    return model

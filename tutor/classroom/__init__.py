@@ -1,0 +1,1 @@
+"""Assignments, hand-ins, grading and class reports. No Qt."""

@@ -1,0 +1,1 @@
+"""Tables and drill lists, read from any file. No Qt."""

@@ -1,0 +1,1 @@
+"""Where each syllable of the prompt lies, and where a reading left its text."""

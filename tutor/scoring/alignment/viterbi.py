@@ -1,0 +1,222 @@
+"""Forced alignment that survives what readers do.
+
+Each syllable is a chain of states: an optional pause, optional speech that is not in the text, a one-frame
+boundary, the initial, another boundary, and the final. Any syllable may be skipped, and the reading may stop
+anywhere. A wrong sound costs about as much as speech that is not in the text, so it stays where it is and leaves
+its neighbours alone. Viterbi runs one state at a time over all frames, which makes it a few array operations.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from tutor.acoustics.sound import Floats
+from tutor.mandarin.prompt import Syllable
+from tutor.mandarin.syllables import INITIALS
+from tutor.scoring.alignment.targets import right_finals
+from tutor.scoring.evidence.features import ACROSS, FINAL, INITIAL, SILENCE, WITHIN
+from tutor.scoring.evidence.network import Posteriors
+from tutor.scoring.evidence.segments import MIN_FINAL_FRAMES, Segment, Sounds
+
+# Costs are log odds, chosen on dev sentences with words put into and taken out of the text.
+WRONG_SOUND = 0.04
+"""The chance given to a phone that is not heard."""
+PHONE_WEIGHT = 0.5
+BOUNDARY_WEIGHT = 2.2
+EXTRA_ONSET_WEIGHT = 2.0
+EXTRA_COST, FIRST_SKIP_COST, SKIP_COST, STOP_COST = 18.0, 5.0, 2.0, 12.0
+ADDED_INITIAL_COST, MISSING_INITIAL_COST = 3.0, 3.0
+MIN_INITIAL_FRAMES, MIN_EXTRA_FRAMES = 2, 8
+BAND_FRAMES = 250
+"""In a long take, a syllable is looked for this far on each side of where a rough match puts it."""
+LOOK_AHEAD = 8
+"""Syllables still tried after the last one that the rough match found."""
+_NEVER = -1e9
+
+
+class _State(NamedTuple):
+    """Scores at the edges between frames."""
+
+    left: Floats
+    """Of the best path that leaves the state there."""
+    entered: Floats
+    """Of entering there, less the state's own scores up to there; the best path entered at its maximum."""
+    least_frames: int
+
+    def entry(self, edge: int) -> int:
+        return int(self.entered[: max(edge - self.least_frames, 0) + 1].argmax())
+
+
+def _state(entering: Floats, totals: Floats, least_frames: int) -> _State:
+    entered = entering - totals
+    left = np.full(len(totals), _NEVER)
+    left[least_frames:] = totals[least_frames:] + np.maximum.accumulate(entered)[: len(totals) - least_frames]
+    return _State(left, entered, least_frames)
+
+
+@dataclass(frozen=True)
+class _Chain:
+    """One syllable's states, from the gap before it. Edge 0 is the take's frame `first`."""
+
+    first: int
+    pause: _State
+    extra: _State
+    skipped_to: Floats
+    """Of paths that skip the syllable before."""
+    initial: _State
+    bare: Floats
+    """Of paths that start the final with no initial."""
+    final: _State
+
+
+def align(
+    posteriors: Posteriors,
+    prompt: Sequence[Syllable],
+    heard: Sequence[tuple[Segment, Sounds]],
+    *,
+    boundaries: bool = True,
+) -> list[Segment | None]:
+    """Where each syllable of the prompt lies; None if it was not said. `heard` is the free loop's reading."""
+    scores = _FrameScores(posteriors, BOUNDARY_WEIGHT * boundaries)
+    chains: list[_Chain] = []
+    arrived: Floats = np.zeros(1)
+    skipped: Floats = np.full(1, _NEVER)
+    origin = 0
+    endings = []
+    bands = _bands(len(posteriors), prompt, heard)
+    for index, (first, last) in enumerate(bands):
+        arrived, skipped = (_moved(values, first - origin, last - first + 1) for values in (arrived, skipped))
+        origin, span = first, slice(first, last + 1)
+        pause = _state(arrived, scores.pause[span], 0)
+        # A false start is likeliest where a phrase begins, which also makes the second attempt the one judged.
+        opens_phrase = index == 0 or prompt[index - 1].after
+        extra = _state(
+            pause.left - EXTRA_COST * (0.7 if opens_phrase else 1), scores.extra[span], MIN_EXTRA_FRAMES
+        )
+        ready = np.maximum(pause.left, extra.left)
+        if last == len(posteriors) and index > 0:
+            unread = min(STOP_COST, FIRST_SKIP_COST + SKIP_COST * (len(prompt) - index)) * (
+                index < len(prompt)
+            )
+            endings.append((ready[-1] - unread, index, pause, extra, first))
+        if index == len(prompt):
+            break
+        syllable = prompt[index]
+        started = np.maximum(ready, skipped) + scores.across[span]
+        initial_scores, final_scores = scores.phones(syllable, first, last)
+        initial = _state(
+            started - ADDED_INITIAL_COST * (not syllable.initial), initial_scores, MIN_INITIAL_FRAMES
+        )
+        bare = started - MISSING_INITIAL_COST * bool(syllable.initial)
+        final = _state(np.maximum(initial.left + scores.within[span], bare), final_scores, MIN_FINAL_FRAMES)
+        chains.append(_Chain(first, pause, extra, skipped, initial, bare, final))
+        arrived, skipped = final.left, np.maximum(ready - FIRST_SKIP_COST, skipped) - SKIP_COST
+
+    segments: list[Segment | None] = [None] * len(prompt)
+    _, index, pause, extra, first = max(endings, key=lambda ending: ending[0])
+    frame, skipping = first + _before_gap(pause, extra, len(posteriors) - first), False
+    for index in range(index - 1, -1, -1):  # noqa: B020
+        chain = chains[index]
+        edge = min(frame - chain.first, len(chain.bare) - 1)
+        if not skipping:
+            middle = chain.final.entry(edge)
+            has_initial = (
+                chain.initial.left[middle] + scores.within[chain.first + middle] > chain.bare[middle]
+            )
+            start = chain.initial.entry(middle) if has_initial else middle
+            segments[index] = Segment(chain.first + start, chain.first + middle, chain.first + edge)
+            edge = start
+        ready = max(chain.pause.left[edge], chain.extra.left[edge]) - FIRST_SKIP_COST * skipping
+        skipping = bool(chain.skipped_to[edge] > ready)
+        frame = chain.first + (edge if skipping else _before_gap(chain.pause, chain.extra, edge))
+    return segments
+
+
+def _before_gap(pause: _State, extra: _State, edge: int) -> int:
+    return pause.entry(extra.entry(edge) if extra.left[edge] > pause.left[edge] else edge)
+
+
+def _moved(values: Floats, shift: int, length: int) -> Floats:
+    moved = np.full(length, _NEVER)
+    kept = values[shift:][:length]
+    moved[: len(kept)] = kept
+    return moved
+
+
+def _totals(values: Floats) -> Floats:
+    totals = np.zeros(len(values) + 1)
+    np.cumsum(values, dtype=np.float64, out=totals[1:])
+    return totals
+
+
+class _FrameScores:
+    """Running totals of each state's log scores, and the boundary states' own, at the edges between frames."""
+
+    def __init__(self, posteriors: Posteriors, boundary_weight: float) -> None:
+        self._posteriors = posteriors
+        speech = np.maximum(posteriors.part[:, INITIAL], posteriors.part[:, FINAL]) + PHONE_WEIGHT * np.log(
+            WRONG_SOUND
+        )
+        self.pause = _totals(posteriors.part[:, SILENCE])
+        # Speech that is not in the text has boundaries too. Without them a final would swallow it as cheaply.
+        onsets = EXTRA_ONSET_WEIGHT * boundary_weight * expit(posteriors.boundary).sum(axis=1)
+        self.extra = _totals(np.maximum(posteriors.part[:, SILENCE], speech + 0.1 + onsets))
+        odds = np.zeros((len(posteriors) + 1, 2))
+        odds[:-1] = boundary_weight * (posteriors.boundary.clip(-7, 2) + 2)
+        self.within, self.across = odds[:, WITHIN], odds[:, ACROSS]
+
+    def phones(self, syllable: Syllable, first: int, last: int) -> tuple[Floats, Floats]:
+        posteriors, frames = self._posteriors, slice(first, last)
+        initial = np.exp(posteriors.initial[frames, INITIALS.index(syllable.initial)])
+        final = np.exp(posteriors.final[frames, right_finals(syllable)]).sum(axis=1)
+        return (
+            _totals(posteriors.part[frames, INITIAL] + PHONE_WEIGHT * np.log(initial + WRONG_SOUND)),
+            _totals(posteriors.part[frames, FINAL] + PHONE_WEIGHT * np.log(final + WRONG_SOUND)),
+        )
+
+
+def likeness(syllable: Syllable, initials: Floats, finals: Floats) -> Floats:
+    """Log odds that each heard syllable, given as rows of probabilities, is this one."""
+    initial, final = (
+        initials[:, INITIALS.index(syllable.initial)],
+        finals[:, right_finals(syllable)].sum(axis=1),
+    )
+    odds: Floats = np.log((initial + WRONG_SOUND) * (final + WRONG_SOUND)) + 4
+    return odds
+
+
+def _bands(
+    frames: int, prompt: Sequence[Syllable], heard: Sequence[tuple[Segment, Sounds]]
+) -> list[tuple[int, int]]:
+    """The frames to search for each syllable and the gap before it, and last for the gap at the end.
+
+    They come from matching whole heard syllables to the text, which keeps the cost of a long take linear.
+    """
+    if frames <= 4 * BAND_FRAMES:
+        return [(0, frames)] * (min(len(prompt), frames) + 1)
+    initials, finals = (np.exp([sounds[part] for _, sounds in heard]) for part in (0, 1))
+    gap_cost, ramp = 1.5, np.arange(len(heard) + 1) * 1.5
+    score, moves, ends = -ramp, [], []
+    for syllable in prompt:
+        matched = np.append(_NEVER, score[:-1] + likeness(syllable, initials, finals))
+        reached = np.maximum(matched, score - gap_cost)
+        score = np.maximum.accumulate(reached + ramp) - ramp
+        moves.append(np.where(score > reached + 1e-6, 2, reached == matched).astype(np.int8))
+        ends.append(score[-1])
+    read, count = int(np.argmax(ends)) + 1, len(heard)
+    limits = [frames] * (min(read + LOOK_AHEAD, len(prompt)) + 2)
+    starts = [0] * len(limits)
+    for index in range(read - 1, -1, -1):
+        while moves[index][count] == 2:
+            count -= 1
+        reach = heard[count - 1][0].end if count else 0
+        if index == read - 1:
+            starts[read:] = [reach] * (len(starts) - read)
+        starts[index + 1] = limits[index] = reach
+        count -= int(moves[index][count])
+    limits[max(0, read - LOOK_AHEAD) :] = [frames] * (len(limits) - max(0, read - LOOK_AHEAD))
+    pairs = zip(starts[:-1], limits, strict=False)
+    return [(max(0, start - BAND_FRAMES), min(frames, limit + BAND_FRAMES)) for start, limit in pairs]

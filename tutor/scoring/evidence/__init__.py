@@ -1,0 +1,1 @@
+"""What was said, measured from the sound: posteriors, VOT and pitch."""

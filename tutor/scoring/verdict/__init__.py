@@ -1,0 +1,1 @@
+"""From evidence and a prompt to right or wrong, scores and advice."""

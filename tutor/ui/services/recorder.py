@@ -1,0 +1,198 @@
+"""Recording for the views: short takes that end by themselves, and long ones that the user ends."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from tutor.acoustics.endpointer import Endpointer
+from tutor.acoustics.sound import MAX_DURATION_S, Floats
+from tutor.audio.devices import BLOCK_S, Devices
+from tutor.audio.microphone import Microphone
+from tutor.ui.services.player import Player
+
+OnTake = Callable[[Floats, int], object]
+"""Gets the mono samples and their rate."""
+State = Literal["off", "opening", "ready", "listening", "hearing", "recording"]
+
+_METER_RANGE_DB = 60
+_METER_DECAY = 0.02
+
+
+class Recorder(QObject):
+    """The stream stays open between takes, so that no burst is missed; `release` closes it.
+
+    The window releases it when the user leaves a tab. A view that listens by itself starts in `showEvent`.
+    """
+
+    changed = Signal()
+    """`state`, `problem` or `names` has."""
+    level = Signal(float)
+    """From 0 to 1, for a meter."""
+    interrupted = Signal(str)
+    """Sound was lost during a take. The window shows the message."""
+
+    def __init__(self, devices: Devices, player: Player) -> None:
+        super().__init__()
+        self._microphone, self._player = Microphone(devices), player
+        self._endpointer = Endpointer(self._microphone.rate)
+        self._on_take: OnTake | None = None
+        self._on_pause: OnTake | None = None
+        self._long: list[Floats] | None = None
+        self._long_frames = 0
+        self._level = 0.0
+        self._announced: object = None
+        self._timer = QTimer(self, interval=round(BLOCK_S * 1000), timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.device = ""
+        """The chosen microphone's name; "" for the system's own."""
+
+    @property
+    def state(self) -> State:
+        """Cue the learner only on "listening" or "recording". "ready" is open with no take asked for, or
+        deaf during playback; "hearing" is inside a short take."""
+        if not self._timer.isActive():
+            return "off"
+        if not self._microphone.flowing:
+            return "opening"
+        if self._long is not None:
+            return "recording"
+        if not self._on_take or self._player.playing or not self._endpointer.settled:
+            return "ready"
+        return "hearing" if self._endpointer.speaking else "listening"
+
+    @property
+    def armed(self) -> bool:
+        """Whether a take has been asked for and not yet delivered."""
+        return self._on_take is not None
+
+    @property
+    def paused(self) -> bool:
+        """Whether the speaker is in a pause of a short take."""
+        return self._endpointer.paused
+
+    @property
+    def problem(self) -> str:
+        """Why no sound is coming, or "". The window shows it, and it clears by itself."""
+        return self._microphone.problem
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._microphone.names
+
+    @property
+    def elapsed_s(self) -> float:
+        """The length of the long take so far."""
+        return self._long_frames / self._endpointer.rate
+
+    def so_far(self) -> tuple[Floats, int]:
+        """The short take in progress, and its rate."""
+        return self._endpointer.so_far(), self._endpointer.rate
+
+    def use(self, device: str) -> None:
+        self.device = device
+        if self._timer.isActive():
+            self._microphone.open(device)
+
+    def open(self) -> None:
+        """Start the stream and the level, without asking for a take."""
+        if not self._timer.isActive():
+            self._microphone.open(self.device)
+            self._timer.start()
+        self._announce()
+
+    def listen(self, on_take: OnTake, *, syllables: int = 1, on_pause: OnTake | None = None) -> None:
+        """Wait for one short take. Speech that began before this call is no part of it.
+
+        A word ends only after a long pause. At each short one, `on_pause` is offered the take so far.
+        """
+        self.cancel()
+        self._on_take, self._on_pause, self._endpointer.syllables = on_take, on_pause, syllables
+        self.open()
+
+    def record(self, on_take: OnTake) -> None:
+        """Record until `finish`, or the longest that can be scored."""
+        self._player.stop()
+        self.cancel()
+        self._on_take, self._long = on_take, []
+        self.open()
+
+    def finish(self) -> None:
+        """End a long take and deliver it. If there is none, or it is empty, this is `cancel`."""
+        if self._long:
+            self._deliver(np.concatenate(self._long)[: MAX_DURATION_S * self._endpointer.rate])
+        else:
+            self.cancel()
+
+    def cancel(self) -> None:
+        """Drop the take that was asked for. The stream stays open."""
+        self._on_take, self._long, self._long_frames = None, None, 0
+        self._endpointer.reset()
+        self._announce()
+
+    def release(self) -> None:
+        """Close the microphone. A long take is delivered, not lost."""
+        self.finish()
+        self.cancel()
+        self._timer.stop()
+        self._microphone.close()
+        self._level = 0.0
+        self.level.emit(0.0)
+        self._announce()
+
+    def _tick(self) -> None:
+        samples, lost = self._microphone.read()
+        if lost or (self._microphone.problem and not self._microphone.flowing):
+            self._after_gap()
+        if len(samples):
+            self._meter(samples)
+            self._consume(samples)
+        self._announce()
+
+    def _after_gap(self) -> None:
+        """A short take with a hole in it could get a wrong verdict. A long one is too much work to drop."""
+        rate = self._microphone.rate
+        if self._long and (not self._microphone.flowing or rate != self._endpointer.rate):
+            self.finish()
+            self.interrupted.emit("The microphone stopped, so the recording ends there.")
+        elif self._long:
+            self.interrupted.emit("A moment of the recording was lost: the computer was too busy.")
+        elif self._endpointer.speaking and self._on_take:
+            self.interrupted.emit("Part of that take was lost, so it does not count. Please say it again.")
+        if rate != self._endpointer.rate:
+            self._endpointer = Endpointer(rate, self._endpointer.syllables)
+        self._endpointer.reset()
+
+    def _consume(self, samples: Floats) -> None:
+        if self._long is not None:
+            if self._microphone.flowing:
+                self._long.append(samples)
+                self._long_frames += len(samples)
+            if self.elapsed_s >= MAX_DURATION_S:
+                self.finish()
+        elif self._player.playing:
+            self._endpointer.reset()
+        elif ending := self._endpointer.feed(samples):
+            if ending.final:
+                self._deliver(ending.samples)
+            elif self._on_take and self._on_pause:
+                self._on_pause(ending.samples, self._endpointer.rate)
+
+    def _deliver(self, take: Floats) -> None:
+        on_take = self._on_take
+        self.cancel()
+        if on_take:
+            on_take(take, self._endpointer.rate)
+
+    def _meter(self, samples: Floats) -> None:
+        level = 1 + 20 * np.log10(float(samples.std()) + 1e-9) / _METER_RANGE_DB
+        self._level = min(1.0, max(0.0, float(level), self._level - _METER_DECAY))
+        self.level.emit(self._level)
+
+    def _announce(self) -> None:
+        if (
+            now := (self.state, self.armed, self.problem, self.names, self._player.playing)
+        ) != self._announced:
+            self._announced = now
+            self.changed.emit()

@@ -1,0 +1,1 @@
+"""The first run, the settings, and getting the native voice."""

@@ -1,0 +1,1 @@
+"""The main window, its header, and how it starts."""

@@ -1,0 +1,79 @@
+"""Opening files of every kind, whether named on the command line, chosen or dropped."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tutor.audio import files
+from tutor.ui.services.context import Context
+
+if TYPE_CHECKING:
+    from tutor.classroom.homework import Homework
+
+ShowTab = Callable[[str], Any]
+_PROBLEMS_SHOWN = 3
+
+
+def choose_files(parent: QWidget) -> list[Path]:
+    sounds = " ".join(f"*{suffix}" for suffix in files.SUFFIXES)
+    kinds = f"Lists, assignments and sounds (*);;Sounds ({sounds})"
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", "", kinds)[0]]
+
+
+def open_paths(context: Context, show_tab: ShowTab, paths: list[Path], sound_tab: str) -> None:
+    """Hand-ins are graded together. Of other files, only one can be practised at a time."""
+    if paths[0].suffix.lower() in files.SUFFIXES:
+        show_tab(sound_tab).score_file(paths[0])
+        if len(paths) > 1:
+            context.tell(f"A prompt takes one sound at a time, so only {paths[0].name} was opened.")
+        return
+    learner = context.learner.id
+
+    def read() -> Callable[[], object]:
+        """Returns what is left to do in the GUI thread."""
+        from tutor.classroom import archive, homework
+
+        kinds = ["hand-in" if path.is_dir() else archive.kind_of(path) for path in paths]
+        if "hand-in" in kinds:
+            return lambda: show_tab("teach").open_files(paths)
+        # Several assignments and replies are all kept, for later. A list is not kept, so it opens alone.
+        opened = paths[:1] if None in kinds else paths
+        if kinds[0] is None:
+            begin = _read_list(context, paths[0])
+        else:
+            received = [homework.receive(context.history, learner, path) for path in opened]
+            begin = partial(practise, received[0])
+        return partial(finish, begin, len(opened) < len(paths))
+
+    def practise(work: "Homework") -> None:
+        if context.learner.id == learner:
+            context.practise(work)
+
+    def finish(begin: Callable[[], object], some_left: bool) -> None:
+        begin()
+        if some_left:
+            context.tell(f"One drill is practised at a time, so only {paths[0].name} was opened.")
+
+    context.worker.run_long(lambda report: read(), lambda rest: rest(), key="open")
+
+
+def _read_list(context: Context, path: Path) -> Callable[[], None]:
+    from tutor.lists.reader import read_list
+
+    found = read_list(path)
+
+    def finish() -> None:
+        if found.drill.items:
+            context.practise(found.drill)
+        if count := len(found.problems):
+            lines = [f"{count} {'row' if count == 1 else 'rows'} of {path.name} could not be read."]
+            lines += map(str, found.problems[:_PROBLEMS_SHOWN])
+            lines += ["Import the list in the Teach tab to see and mend them all."] * (
+                count > _PROBLEMS_SHOWN
+            )
+            context.problem("\n".join(lines))
+
+    return finish
