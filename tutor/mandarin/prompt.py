@@ -47,12 +47,25 @@ class Syllable:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """Another right way to read some syllables of a prompt: shuí for shéi, or liǎng qiān for èr líng líng líng."""
+
+    start: int
+    end: int
+    """The syllables that it stands in for; exclusive."""
+    syllables: tuple[Syllable, ...]
+    """One or more, with the tones to be spoken where they stand."""
+
+
+@dataclass(frozen=True)
 class Prompt:
     """A syllable, a word or a passage."""
 
     text: str
     """As it was typed. Parsing it again gives the same prompt."""
     syllables: tuple[Syllable, ...]
+    variants: tuple[Variant, ...] = ()
+    """Readings with other sounds that are right too. Any two cover the same syllables, or none in common."""
 
     @property
     def pinyin(self) -> str:

@@ -49,6 +49,7 @@ def analyze(
     if len(take.samples) == 0:
         return Assessment(prompt.text, "retry", retry_text("silence"), reason="no_speech")
     pitch = track_pitch(take.samples)
+    given_hz = speaker.mid_f0_hz
     speaker = replace(speaker, mid_f0_hz=_middle_of_range(take, pitch, prompt, speaker))
     posteriors = listen(
         take.samples, pitch, speaker.mid_f0_hz, progress and (lambda done: progress(0.85 * done))
@@ -69,7 +70,9 @@ def analyze(
     scores = [result.score for result in results]
     score = min(scores) if len(scores) <= MAX_DRILL_SYLLABLES else round(sum(scores) / len(scores))
     events = tuple(reading_events(take, prompt.syllables, segments, heard))
-    return Assessment(prompt.text, "scored", summary(prompt, results), ok, score, results, events)
+    return Assessment(
+        prompt.text, "scored", summary(prompt, results), ok, score, results, events, mid_f0_hz=given_hz
+    )
 
 
 def warm_up() -> None:

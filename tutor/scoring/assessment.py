@@ -73,6 +73,8 @@ class SyllableResult:
     """For the passage from its initial to its final; None with no initial."""
     boundary_across_gop: float | None = None
     """For the passage from the syllable before; None after a pause."""
+    read_as: str = ""
+    """The numbered pinyin that it was heard and judged as, where that is one of the prompt's variants."""
 
     @property
     def ok(self) -> bool:
@@ -110,6 +112,8 @@ class Assessment:
     events: tuple[ReadingEvent, ...] = ()
     reason: str | None = None
     """On a retry: no_speech, noisy, clipped, cut_off or too_much."""
+    mid_f0_hz: float | None = None
+    """The range that `analyze()` was given. With it, the same recording gets the same verdict again."""
 
     @property
     def merit(self) -> tuple[bool, bool, int]:

@@ -1,10 +1,8 @@
 """The learners who share this computer, their settings, and what the tutor knows of their voices."""
 
-import math
 import threading
 import uuid
 from collections.abc import Iterable
-from statistics import fmean, median
 from typing import Any
 
 import msgspec
@@ -14,6 +12,12 @@ from tutor.errors import TutorError
 from tutor.scoring.assessment import Assessment
 from tutor.study.history import History, now
 from tutor.study.records import Learner, LearnerChange
+from tutor.study.voice_range import (
+    RECENT_SYLLABLES,
+    SYLLABLES_PER_TAKE,
+    middle_of_voice_hz,
+    refined_middle_hz,
+)
 
 LANGUAGES = {
     "pl": "Polish",
@@ -26,24 +30,6 @@ LANGUAGES = {
     "en": "English",
 }
 MAX_NAME_LENGTH = 60
-
-TONE_HEIGHT_SEMITONES = {1: 3.5, 2: -0.5, 3: -4.5, 4: 1.5}
-"""Roughly where each tone lies in a voice. They sum to zero, so they matter only while one is missing."""
-MIN_TONES_HEARD = 3
-"""Not four, since a creaky third tone has no pitch."""
-RECENT_SYLLABLES = 200
-MIN_RANGE_CHANGE_SEMITONES = 0.25
-
-
-def middle_of_voice_hz(pitches: Iterable[tuple[int, float]]) -> float | None:
-    """From (tone, f0_hz) pairs, however unevenly they cover the tones. None until enough tones are heard."""
-    by_tone: dict[int, list[float]] = {}
-    for tone, f0_hz in pitches:
-        if tone in TONE_HEIGHT_SEMITONES:
-            by_tone.setdefault(tone, []).append(math.log2(f0_hz) - TONE_HEIGHT_SEMITONES[tone] / 12)
-    if len(by_tone) < MIN_TONES_HEARD:
-        return None
-    return round(math.exp2(fmean(median(octaves) for octaves in by_tone.values())), 1)
 
 
 class Profiles:
@@ -132,14 +118,14 @@ class Profiles:
         """Follow the current learner's latest takes, but none that a new measurement has overruled."""
         learner = self.current
         recent = """SELECT tone, f0_hz FROM pitches
-            WHERE learner = ? AND take > coalesce((SELECT number FROM takes WHERE id = ?), 0)
+            WHERE learner = ? AND position < ? AND take > coalesce((SELECT number FROM takes WHERE id = ?), 0)
             ORDER BY take DESC LIMIT ?"""
         try:
-            pitches = self._history.rows(recent, (learner.id, learner.measured_after, RECENT_SYLLABLES))
+            limits = learner.id, SYLLABLES_PER_TAKE, learner.measured_after, RECENT_SYLLABLES
+            pitches = self._history.rows(recent, limits)
         except TutorError:
             return  # Saving the take has already said what is wrong.
-        middle, known = middle_of_voice_hz(pitches), learner.mid_f0_hz
-        if middle and (not known or abs(12 * math.log2(middle / known)) >= MIN_RANGE_CHANGE_SEMITONES):
+        if middle := refined_middle_hz(pitches, learner.mid_f0_hz):
             with self._changing:
                 if self.current.id == learner.id:
                     self.update(mid_f0_hz=middle)
