@@ -1,6 +1,7 @@
 """The parts that every view is built from. Text given to them is always shown as plain text."""
 
 import html
+import re
 from collections.abc import Callable, Mapping
 from typing import Literal
 
@@ -93,7 +94,15 @@ def restyle(widget: QWidget, name: str, value: str) -> None:
 
 def tooltip(text: str) -> str:
     """Text made safe for a tool tip, which has no plain-text mode."""
-    return f"<qt>{html.escape(text)}</qt>" if text else ""
+    return f"<qt>{html.escape(native_keys(text))}</qt>" if text else ""
+
+
+def native_keys(text: str) -> str:
+    """With each shortcut spelled as this system spells it: "Ctrl+O" is "⌘O" on macOS."""
+    native = QKeySequence.SequenceFormat.NativeText
+    return re.sub(
+        r"Ctrl\+(Shift\+)?\w+", lambda keys: QKeySequence(keys[0]).toString(native) or keys[0], text
+    )
 
 
 def shortcut(view: QWidget, keys: str, action: Callable[[], object]) -> None:
@@ -151,7 +160,7 @@ class Button(QPushButton):
         tip: str = "",
     ) -> None:
         super().__init__()
-        self._icon, self._tip = icon, tip
+        self._icon, self._tip = icon, native_keys(tip)
         self.setProperty("kind", kind)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

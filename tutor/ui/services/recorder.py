@@ -87,8 +87,9 @@ class Recorder(QObject):
         return self._long_frames / self._endpointer.rate
 
     def so_far(self) -> tuple[Floats, int]:
-        """The short take in progress, and its rate."""
-        return self._endpointer.so_far(), self._endpointer.rate
+        """The take in progress, short or long, and its rate."""
+        samples = np.concatenate(self._long) if self._long else self._endpointer.so_far()
+        return samples, self._endpointer.rate
 
     def use(self, device: str) -> None:
         self.device = device
