@@ -8,6 +8,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,9 +19,11 @@ from tutor.acoustics.sound import Floats
 from tutor.audio.files import encode_flac, read_sound
 from tutor.errors import TutorError
 from tutor.resources import data_folder
+from tutor.saving import replaced_whole
 from tutor.scoring.assessment import Assessment
 from tutor.study import journal, schema
 from tutor.study.database import SET_ASIDE, Database, cause_of
+from tutor.study.kept import Kept
 from tutor.study.records import Answer, Record, Take
 
 T = TypeVar("T")
@@ -42,6 +45,7 @@ class History:
         self.notify = notify
         self._database = Database(self.folder, notify)
         self._unsaved: deque[tuple[Record, bytes | None]] = deque()
+        self._unsaved_files: dict[Path, tuple[str, bytes | None]] = {}
         self._writing = threading.RLock()
         self._trouble = ""
 
@@ -69,6 +73,16 @@ class History:
         self._unsaved.append((record, flac))
         self.flush()
 
+    def kept(self, learner: str, topic: str, kind: type[T]) -> Kept[T]:
+        """A learner's values that outlast a restart: `kept(learner, "typed", str).put("怕", "怕 pà")`."""
+        return Kept(self, learner, topic, kind)
+
+    def write_file(self, learner: str, path: Path, data: bytes | None) -> None:
+        """Replace a file in a learner's folder, or with None remove it."""
+        with self._writing:
+            self._unsaved_files[path] = (learner, data)
+            self.flush()
+
     def flush(self) -> bool:
         """Write whatever is waiting. False if some of it still is: warn before quitting."""
         with self._writing:
@@ -76,6 +90,9 @@ class History:
                 while self._unsaved:
                     self._database.run(self._write_oldest, write=True)
                     self._unsaved.popleft()
+                for path in list(self._unsaved_files):
+                    self._database.run(partial(self._write_file, path), write=True)
+                    del self._unsaved_files[path]
             except TutorError as error:
                 if str(error) != self._trouble:
                     self._trouble = str(error)
@@ -98,6 +115,15 @@ class History:
             self._unsaved[0] = (record, None)
         journal.append(self.folder_of(record.learner), record)
         schema.insert(db, record)
+
+    def _write_file(self, path: Path, db: sqlite3.Connection) -> None:
+        _, data = self._unsaved_files[path]
+        if data is None:
+            path.unlink(missing_ok=True)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replaced_whole(path) as file:
+                file.write(data)
 
     def takes(
         self,
@@ -127,6 +153,9 @@ class History:
 
     def unsaved(self, learner: str) -> list[Record]:
         return [record for record, _ in self._unsaved.copy() if record.learner == learner]
+
+    def unsaved_files(self, learner: str) -> dict[Path, bytes | None]:
+        return {path: data for path, (owner, data) in self._unsaved_files.copy().items() if owner == learner}
 
     def select(self, kind: type[T], sql: str, values: Any = ()) -> list[T]:
         """The rows of a query whose one column is JSON."""
@@ -165,6 +194,10 @@ class History:
             return self.recording_path(take).read_bytes()
         except OSError as error:
             raise TutorError(f"The recording of this take cannot be opened: {error.strerror}.") from error
+
+    def has_recording(self, take: Take) -> bool:
+        """False once it has been cleared or lost. The take's result stays."""
+        return self.recording_path(take).is_file() or take in self.unsaved(take.learner)
 
     def sound(self, take: Take) -> tuple[Floats, int]:
         """A take's samples and their rate."""
@@ -205,3 +238,6 @@ class History:
             for waiting in self._unsaved.copy():
                 if learner in (None, waiting[0].learner):
                     self._unsaved.remove(waiting)
+            self._unsaved_files = {
+                path: file for path, file in self._unsaved_files.items() if learner not in (None, file[0])
+            }

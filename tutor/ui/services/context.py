@@ -1,7 +1,7 @@
 """What every view is given: the shared services, the current learner, and the ways to reach the window."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -11,6 +11,7 @@ from tutor.mandarin import scripts
 from tutor.mandarin.prompt import Syllable
 from tutor.study.checked_voice import CheckedVoice
 from tutor.study.history import History
+from tutor.study.kept import Kept
 from tutor.study.profiles import Profiles
 from tutor.study.records import Learner
 from tutor.ui.kit.theme import theme
@@ -21,6 +22,7 @@ from tutor.ui.services.worker import Worker
 if TYPE_CHECKING:
     from tutor.classroom.homework import Homework
 
+T = TypeVar("T")
 Severity = Literal["info", "good", "problem"]
 
 
@@ -33,6 +35,9 @@ class Context(QObject):
     """Emit it after saving or deleting takes."""
     voice_changed = Signal()
     """Emit it after installing reference recordings."""
+    closing = Signal()
+    """The app is ending, whether by its window, by SIGTERM or because the user logs out: save now, and ask
+    nothing. The recorder still holds its sound. Jobs given to `worker.run` are finished, but call nothing back."""
 
     message = Signal(str, str)
     practice_asked = Signal(object)
@@ -54,6 +59,7 @@ class Context(QObject):
         self.worker.failed.connect(self.problem)
         self.player.failed.connect(self.problem)
         self.recorder.interrupted.connect(self.tell)
+        self._closed = False
         self._learner_id = self.learner.id
         self._apply_settings()
 
@@ -82,6 +88,10 @@ class Context(QObject):
 
     def update_learner(self, **fields: Any) -> None:
         self.change_profiles(lambda profiles: profiles.update(**fields))
+
+    def kept(self, topic: str, kind: type[T]) -> Kept[T]:
+        """The current learner's values that outlast a restart. Take it here, and use it in the worker."""
+        return self.history.kept(self.learner.id, topic, kind)
 
     def spelling(self, syllable: Syllable, *, spoken: bool = False) -> str:
         """In pinyin or zhuyin, as the learner prefers."""
@@ -115,9 +125,13 @@ class Context(QObject):
         self.message.emit(text, "problem")
 
     def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            self.closing.emit()
         self.player.stop()
         self.recorder.release()
         self.worker.close()
+        self.history.flush()
         self._devices.close()
 
     def _apply_settings(self) -> None:

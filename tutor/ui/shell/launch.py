@@ -71,8 +71,8 @@ def stop(window: "MainWindow") -> None:
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
+    window.context.close()  # First, since a view that is hidden lets go of the take that it is recording.
     window.hide()
-    window.context.close()
     for widget in (*window.views.values(), window):
         widget.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
