@@ -132,8 +132,9 @@ class History:
         say: str | None = None,
         assignment: str | None = None,
         last: int | None = None,
+        own: bool = False,
     ) -> list[Take]:
-        """The scored takes, oldest first. Each keyword narrows them down."""
+        """The scored takes, oldest first. Each keyword narrows them down; `own` leaves out sound files."""
         waiting = [
             take
             for take in self.unsaved(learner)
@@ -141,9 +142,11 @@ class History:
             and take.assessment.status == "scored"
             and say in (None, take.assessment.say)
             and assignment in (None, take.assignment)
+            and not (own and take.from_file)
         ]
         wanted = {"learner": learner, "scored": True, "say": say, "assignment": assignment}
         where = " AND ".join(f"{column} = :{column}" for column, value in wanted.items() if value is not None)
+        where += " AND NOT json_extract(CAST(record AS TEXT), '$.from_file')" * own
         saved = self.select(
             Take,
             f"SELECT record FROM takes WHERE {where} ORDER BY number DESC LIMIT :last",

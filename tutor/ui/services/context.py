@@ -21,6 +21,7 @@ from tutor.ui.services.worker import Worker
 
 if TYPE_CHECKING:
     from tutor.classroom.homework import Homework
+    from tutor.study.exercise import Exercise
 
 T = TypeVar("T")
 Severity = Literal["info", "good", "problem"]
@@ -107,12 +108,13 @@ class Context(QObject):
         """As "#rrggbb"; that of ordinary text if the learner has turned tone colours off."""
         return theme.colours.tones[tone - 1] if self.learner.tone_colours else theme.colours.text
 
-    def practise(self, work: "Drill | Homework") -> None:
+    def practise(self, work: "Drill | Exercise | Homework") -> None:
         """Start it in the Practice view."""
         self.practice_asked.emit(work)
 
     def go_to(
-        self, tab: Literal["practice", "listen", "read", "progress", "teach", "settings", "voice range"]
+        self,
+        tab: Literal["course", "practice", "listen", "read", "progress", "teach", "settings", "voice range"],
     ) -> None:
         self.tab_asked.emit(tab)
 

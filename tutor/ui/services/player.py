@@ -14,6 +14,8 @@ class Player(QObject):
     """One sound at a time. The recorder does not listen for short takes while it plays."""
 
     changed = Signal()
+    started = Signal(object, float)
+    """The samples that are about to be played, and their rate."""
     failed = Signal(str)
 
     def __init__(self, devices: Devices) -> None:
@@ -32,6 +34,7 @@ class Player(QObject):
         self._playback.play(samples, rate)
         self._then = then
         self._timer.start()
+        self.started.emit(samples, rate)
         self.changed.emit()
 
     def stop(self) -> None:
