@@ -2,16 +2,15 @@
 
 import html
 import re
-from functools import lru_cache
 
 from tutor.errors import TutorError
+from tutor.lists.doubts import doubt_about as doubt_about
 from tutor.lists.items import Item
-from tutor.mandarin.dictionary import character_readings, is_everyday, neutral_pairs
+from tutor.mandarin.dictionary import is_everyday, neutral_pairs
 from tutor.mandarin.parse import PARTICLES, parse
 from tutor.mandarin.pinyin import WORD, read_word
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import HANZI, ZHUYIN_WORD, simplified
-from tutor.mandarin.syllables import NEUTRAL
 
 has_hanzi = re.compile(HANZI).search
 has_pinyin_tone = re.compile(f"[a-zü:][0-9]|[āēīōūǖǎǐǒǔǚǘǜ]|{ZHUYIN_WORD}", re.IGNORECASE).search
@@ -74,30 +73,14 @@ def mandarin_share(text: str) -> float:
 def item_of(prompt: Prompt, meaning: str = "") -> Item:
     """The item that asks for the same as this prompt."""
     if prompt.syllables[0].hanzi:
-        return Item(prompt.pinyin, "".join([s.hanzi + s.after for s in prompt.syllables]), meaning)
+        given = tuple(i for i, syllable in enumerate(prompt.syllables) if syllable.given)
+        guessed = len(given) < len(prompt.syllables)
+        return Item(prompt.pinyin, prompt.written(), meaning, guessed=guessed, given=given if guessed else ())
     # With no characters to go by, the pinyin must keep its pauses, and the bú that says it is 不.
     spelled = [
         "bu2" if s.sandhi == "bu" and not s.other_tones else s.pinyin + s.after for s in prompt.syllables
     ]
     return Item(" ".join(spelled).removesuffix(prompt.syllables[-1].after), "", meaning)
-
-
-def doubt_about(prompt: Prompt) -> str:
-    """What a teacher should check in a reading; "" if nothing."""
-    for syllable in prompt.syllables:
-        if syllable.other_readings:
-            others = " or ".join(parse(other).marked() for other in syllable.other_readings)
-            return f"{syllable.hanzi} is taken as {syllable.marked()}, but can also be {others}."
-        if syllable.hanzi and not _can_be_read(syllable.hanzi[0], syllable.base, syllable.tone):
-            usual = parse(syllable.hanzi[0]).marked()
-            return f"{syllable.hanzi} is given as {syllable.marked()}, but is usually {usual}."
-    return ""
-
-
-@lru_cache(maxsize=8192)
-def _can_be_read(character: str, base: str, tone: int) -> bool:
-    known = character_readings(character)
-    return not known or any(each.base == base and tone in (each.tone, NEUTRAL) for each in known)
 
 
 def split_line(line: str) -> tuple[Prompt, str]:

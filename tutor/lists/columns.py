@@ -7,7 +7,8 @@ from functools import cache
 from itertools import chain, repeat
 from statistics import fmean
 
-from tutor.lists.cells import doubt_about, has_hanzi, has_pinyin_tone, sayable, try_parse
+from tutor.lists.cells import has_hanzi, has_pinyin_tone, sayable, try_parse
+from tutor.lists.doubts import doubt_about
 from tutor.lists.tables import Row
 from tutor.mandarin.scripts import simplified
 from tutor.resources import asset_table

@@ -7,7 +7,6 @@ from pathlib import Path
 from tutor.errors import TutorError
 from tutor.lists import tables
 from tutor.lists.cells import (
-    doubt_about,
     has_hanzi,
     has_pinyin_tone,
     item_of,
@@ -17,6 +16,7 @@ from tutor.lists.cells import (
     try_parse,
 )
 from tutor.lists.columns import Layout, find_layout, headings
+from tutor.lists.doubts import doubt_about
 from tutor.lists.items import Drill, Item
 from tutor.lists.tables import MAX_ITEMS, Row, Table
 from tutor.mandarin.parse import parse

@@ -8,6 +8,9 @@ import re
 from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
 
 from tutor.errors import TutorError
 from tutor.mandarin.pinyin import Spelled, read_word
@@ -23,6 +26,10 @@ _STANDARD = "pinyin_data/ktghz2013"
 TABLES = (*_WORDS, _EVERY_CHARACTER, _BY_FREQUENCY, _STANDARD)
 """The modules of `pypinyin_dict` that are read."""
 
+USAGE = "_data/dict.txt"
+"""The file of `jieba` that is read."""
+
+_CORPUS_WORDS = 60_000_000  # The sum of jieba's counts.
 _INDENT = len("\n    ")
 _BLOCK = 2048
 
@@ -88,6 +95,45 @@ def word_readings(entry: str) -> tuple[Readings, ...]:
     return tuple(map(_readings, entry.strip("[],\r").split("], [")))
 
 
+class Usage(NamedTuple):
+    share: float
+    """Of all the words in jieba's corpus."""
+    kind: str
+    """Its usual word class, as jieba tags it: "n", "v", "a" for adjective, "nr" for a person's name; or ""."""
+
+
+@lru_cache(maxsize=8192)
+def usage(word: str) -> Usage:
+    text, keys, positions = _usage_table()
+    start = f"\n{word} ".encode()
+    block = bisect_left(keys, start)
+    at = text.find(start, positions[max(block - 1, 0)], positions[min(block + 1, len(keys))])
+    if at < 0:
+        return Usage(1 / _CORPUS_WORDS, "")
+    _, count, kind = text[at : text.index(b"\n", at + 1)].split()
+    return Usage(int(count) / _CORPUS_WORDS, kind.decode())
+
+
+def missing_dictionary() -> TutorError:
+    return TutorError("The dictionary of characters is missing: install Mandarin Tutor again.")
+
+
+@cache
+def _usage_table() -> tuple[bytes, list[bytes], list[int]]:
+    spec = find_spec("jieba")
+    try:
+        text = (Path(spec.origin or "" if spec else "").parent / USAGE).read_bytes()
+    except OSError as error:
+        raise missing_dictionary() from error
+    positions = [text.index(b"\n", start) for start in range(_BLOCK, len(text) - _BLOCK, _BLOCK)]
+    positions[0] = 0
+    return (
+        text,
+        [b"", *(text[at : text.index(b" ", at) + 1] for at in positions[1:])],
+        [*positions, len(text)],
+    )
+
+
 def _character(name: str, character: str) -> Readings:
     table, start = _table(name), f"\n    0x{ord(character):04X}:".encode()
     position = _find(name, start)
@@ -124,7 +170,7 @@ def _table(name: str) -> bytes:
     try:
         source = (files("pypinyin_dict") / f"{name}.py").read_bytes()
     except (OSError, ImportError) as error:
-        raise TutorError("The dictionary of characters is missing: install Mandarin Tutor again.") from error
+        raise missing_dictionary() from error
     return source[source.index(b"\n", source.index(b"= {")) : source.rindex(b"}")]
 
 

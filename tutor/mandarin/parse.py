@@ -277,5 +277,15 @@ def _syllable(unit: _Unit, character: str, spelled: Spelled, entry: Character) -
             )
     starts_word = entry.starts_word and unit.starts_word
     return Syllable(
-        base, tone, written_tone, other_tones, "", erhua, unit.hanzi, starts_word, unit.after, other_readings
+        base,
+        tone,
+        written_tone,
+        other_tones,
+        "",
+        erhua,
+        unit.hanzi,
+        starts_word,
+        unit.after,
+        other_readings,
+        bool(unit.spelled),
     )

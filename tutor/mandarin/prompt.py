@@ -1,8 +1,16 @@
 """What the learner is asked to say."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tutor.mandarin.syllables import NEUTRAL, SYLLABLES, with_mark
+
+SKIPPED = re.compile(
+    r"(?:[^\W_]|[#$%&*+<=>@^¢-¥©®°±×÷\u20a0-\u20cf\u2100-\u2bff\u2e80-\u2fff\u3200-\u33ff\ue000-\uf8ff"
+    r"＃-＆＊＋＜-＞＠￠-￦\ufffd\U0001f000-\U000fffff]|(?<=\w)[ '’.-](?=[^\W_]))+"
+)
+"""Finds, in `Prompt.before` and `Syllable.after`, what is not punctuation and yet has no Mandarin reading."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +32,13 @@ class Syllable:
     """Its characters as the prompt wrote them (two for erhua), or "" for pinyin alone."""
     starts_word: bool = True
     after: str = ""
-    """The punctuation and line breaks that follow it in the prompt."""
+    """The punctuation, line breaks and skipped words that follow it in the prompt."""
     other_readings: tuple[str, ...] = ()
-    """Where the prompt gave no pinyin and no word settles the reading: how else the character is read."""
+    """Where the reading is a guess that may well be wrong: how else the character may be read here."""
+    given: bool = False
+    """The prompt had pinyin for it beside its character."""
+    source: str | None = None
+    """What the prompt wrote, where that is not `hanzi`: "20" for the first syllable of 二十, and "" for the rest."""
 
     @property
     def initial(self) -> str:
@@ -66,6 +78,23 @@ class Prompt:
     syllables: tuple[Syllable, ...]
     variants: tuple[Variant, ...] = ()
     """Readings with other sounds that are right too. Any two cover the same syllables, or none in common."""
+    before: str = ""
+    """The punctuation and skipped words before its first syllable."""
+
+    @property
+    def skipped(self) -> tuple[str, ...]:
+        """What it holds that is not judged, such as names in Latin letters."""
+        gaps = (self.before, *(syllable.after for syllable in self.syllables))
+        return tuple(word for gap in gaps if gap for word in SKIPPED.findall(gap))
+
+    def written(self, notes: Mapping[int, str] | None = None) -> str:
+        """Its characters, digits and punctuation, with `notes` of pinyin in brackets after those syllables."""
+        parts = [self.before]
+        for i, syllable in enumerate(self.syllables):
+            noted = notes and i in notes and syllable.source is None
+            parts.append(syllable.hanzi if syllable.source is None else syllable.source)
+            parts.append(f"({notes[i]}){syllable.after}" if notes and noted else syllable.after)
+        return "".join(parts)
 
     @property
     def pinyin(self) -> str:
