@@ -94,7 +94,7 @@ def likely_words(typed: str, limit: int = 6) -> tuple[Word, ...]:
     Where no one word fits, as for "nihaoma", the likeliest run of words is given, with no meaning.
     """
     said = _syllables(typed) if len(typed) < 100 and not re.search(HANZI, typed) else ()
-    if not 0 < len(said) <= _MAX_SYLLABLES or all(each.tone for each in said):
+    if not 0 < len(said) <= _MAX_SYLLABLES or all(each.tone for each in said) or said[0].base == "r":
         return ()
     spans = {(a, b): said[a:b] for a in range(len(said)) for b in range(a + 1, len(said) + 1)}
     whole = _pattern(said)
