@@ -48,6 +48,10 @@ class _Version(argparse.Action):
 
 
 def _dispatch(arguments: list[str]) -> int:
+    if arguments == ["--serve-decoder"]:  # How `tutor.audio.ffmpeg` starts its process; not for users.
+        from tutor.cli.decoder import serve
+
+        return serve()
     parser = argparse.ArgumentParser(
         prog="mandarin-tutor",
         usage="%(prog)s [FILE]\n       %(prog)s COMMAND ...",
