@@ -8,6 +8,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 
 from tutor.classroom import archive
 from tutor.classroom.assignments import (
@@ -56,6 +57,8 @@ def test_files_of_version_1_open_whole(tmp_path):
         9,
     )
     assert [(take.item, take.at.day, take.from_file) for take in hand_in.takes] == [(1, 14, True)]
+    spoken = structs.replace(hand_in.takes[0], from_file=False)
+    assert [hand_in.mid_f0_hz_of(take) for take in (hand_in.takes[0], spoken)] == [None, 210.5]
     reply = read_reply(frozen(tmp_path, "reply"))
     assert (reply.assignment, reply.percent, reply.comment) == (expected, 50, "Do the first one too.")
     assert (reply.items[1].overruled, reply.items[1].comment) == (True, "Good enough.")

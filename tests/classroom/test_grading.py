@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from tests.classroom.classroom import assign, hand_in
+from tests.classroom.classroom import ITEMS, assign, hand_in
 from tutor.acoustics.sound import resample
-from tutor.audio.files import read_sound
+from tutor.audio.files import encode_flac, read_sound
 from tutor.classroom.assignments import read_assignment
 from tutor.classroom.gradebook import Mark
 from tutor.classroom.grading import grade
@@ -69,20 +69,17 @@ def test_the_scores_on_a_students_computer_count_for_nothing(tmp_path, voice):
     assert [cell.right for cell in book.cells(book.students[0])] == [False, True, None]
 
 
-def test_a_take_from_a_file_is_graded_without_the_students_range_as_it_was_at_home(tmp_path, voice):
-    history, learner = History(), Learner("a" * 32, mid_f0_hz=200.0)
+def test_each_take_is_graded_with_the_range_that_it_was_judged_with_at_home(tmp_path, voice):
+    history, learner = History(), Learner("a" * 32, mid_f0_hz=260.0)
     homework = receive(history, learner.id, assign(tmp_path / "week.assignment"))
-    say = homework.drill.items[1].say
-    for from_file in (True, False):
-        assessment = analyze(voice("ba4"), 16000, say)
-        history.save(
-            learner.id, voice("ba4"), 16000, assessment, assignment=homework.id, item=1, from_file=from_file
-        )
+    samples, rate = read_sound(encode_flac(voice("ba4"), 16000))
+    at_home = [analyze(samples, rate, ITEMS[1].say, speaker=Speaker(hz)) for hz in (None, 120.0, 170.0)]
+    for assessment in at_home:
+        history.save(learner.id, samples, rate, assessment, assignment=homework.id, item=1)
     homework.hand_in(tmp_path / "a.handin", learner, "Ana", homework.standing())
     (student,) = grade([tmp_path / "a.handin"]).students
-    opened, spoken = student.attempts[1]
-    assert opened.assessment == analyze(*student.sound(opened), say) != spoken.assessment
-    assert spoken.assessment == analyze(*student.sound(spoken), say, speaker=Speaker(200.0))
+    assert [attempt.assessment for attempt in student.attempts[1]] == at_home
+    assert len({each.syllables for each in at_home}) > 1
 
 
 def test_a_damaged_take_is_reported_and_extra_attempts_are_not_marked(tmp_path):

@@ -8,11 +8,19 @@ from msgspec import structs
 from tests.classroom.classroom import ITEMS, assign
 from tests.study.made_takes import RETRY, SOUND, verdict
 from tutor.audio.files import encode_flac
-from tutor.classroom.assignments import Assignment, read_assignment, read_hand_in, write_assignment
+from tutor.classroom import archive
+from tutor.classroom.assignments import (
+    Assignment,
+    ItemReply,
+    Reply,
+    read_assignment,
+    read_hand_in,
+    write_assignment,
+)
 from tutor.classroom.homework import receive, received, when_due
 from tutor.errors import TutorError
 from tutor.lists.items import Item
-from tutor.study.history import History
+from tutor.study.history import History, now
 from tutor.study.records import Learner
 
 ANA = Learner("a" * 32, mid_f0_hz=200.0)
@@ -70,6 +78,30 @@ def test_a_hand_in_holds_that_assignments_takes_and_nothing_else(tmp_path):
         assert file.namelist() == ["mandarin-tutor.json", "takes/0.flac"]
         assert file.read("takes/0.flac") == history.recording(take)
         assert b"score" not in file.read("mandarin-tutor.json")
+
+
+def test_a_missing_recording_is_left_out_and_gives_its_attempt_back(tmp_path):
+    homework = receive(History(), ANA.id, assign(tmp_path / "a.assignment", attempts=1))
+    first, second, _ = (say(homework, item) for item in range(3))
+    homework.history.recording_path(first).unlink()
+    standing = homework.standing()
+    assert (standing.lost, standing.items[0].attempts_left, standing.marks) == (1, 1, {1: True, 2: True})
+    homework.history.recording_path(second).unlink()  # While the learner looks at the preview.
+    assert homework.hand_in(tmp_path / "ana.handin", ANA, "Ana", standing) == 1
+    assert [take.item for take in read_hand_in(tmp_path / "ana.handin").takes] == [2]
+
+
+def test_after_a_reply_the_teachers_verdicts_stand_until_a_new_take(tmp_path):
+    homework = receive(History(), ANA.id, assign(tmp_path / "a.assignment"))
+    say(homework, 0, initial="b")
+    say(homework, 1)
+    items = (ItemReply(True, overruled=True), ItemReply(False, overruled=True), ItemReply())
+    reply = Reply(assignment=homework.assignment, student=ANA.id, name="Ana", at=now(), items=items)
+    archive.write(tmp_path / "a.reply", "reply", reply)
+    homework = receive(History(), ANA.id, tmp_path / "a.reply")
+    assert (homework.standing().marks, homework.standing().left) == ({0: True, 1: False}, 2)
+    say(homework, 1)
+    assert homework.standing().marks == {0: True, 1: True}
 
 
 def test_a_new_due_date_keeps_the_takes(tmp_path):

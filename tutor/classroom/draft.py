@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tutor.classroom import archive
-from tutor.classroom.assignments import Assignment, check_items, model_name, read_assignment
+from tutor.classroom.assignments import Assignment, check_items, read_assignment, read_models
 from tutor.errors import TutorError
 from tutor.lists.cells import doubt_about, item_of, try_parse
 from tutor.lists.items import Item
@@ -83,6 +82,5 @@ def rows_of_list(found: ReadList) -> list[DraftRow]:
 def rows_of_assignment(path: Path) -> tuple[Assignment, list[DraftRow]]:
     assignment = read_assignment(path)
     check_items(assignment, path)
-    with archive.opened(path) as file:
-        models = {item: file.read(model_name(item)) for item in set(assignment.models)}
+    models = read_models(path)
     return assignment, [DraftRow(item, model=models.get(i)) for i, item in enumerate(assignment.items)]

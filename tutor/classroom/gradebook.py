@@ -98,7 +98,7 @@ class Gradebook:
         return [self.cell(student, item) for item in range(len(self.assignment.items))]
 
     def percent(self, student: Student) -> int:
-        return self.assignment.percent(sum(bool(cell.right) for cell in self.cells(student)))
+        return self.assignment.percent(100 * bool(cell.right) for cell in self.cells(student))
 
     def passed(self, student: Student) -> bool:
         return self.percent(student) >= self.assignment.pass_mark

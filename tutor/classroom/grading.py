@@ -17,7 +17,6 @@ from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.batch import in_parallel
 from tutor.scoring.settings import Speaker
-from tutor.study.takes import speaker_for
 
 _TAKES_PER_JOB = 8  # Enough to pay for opening the file, and few enough to cancel at once.
 
@@ -63,7 +62,7 @@ def _jobs(index: int, collected: Collected, assignment: Assignment) -> list[_Job
     for number, take in enumerate(collected.hand_in.takes):
         if take.item < len(left) and left[take.item]:
             left[take.item] -= 1
-            speaker = speaker_for(collected.hand_in.mid_f0_hz, from_file=take.from_file)
+            speaker = Speaker(collected.hand_in.mid_f0_hz_of(take))
             takes.append((number, assignment.items[take.item].say, speaker))
     return [
         _Job(index, collected.path, tuple(takes[start : start + _TAKES_PER_JOB]))

@@ -1,6 +1,8 @@
 """The learner's side of an assignment: what is left, the hand-in, and the teacher's reply."""
 
 import shutil
+from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -10,9 +12,9 @@ from msgspec import structs
 from tutor.acoustics.sound import Floats
 from tutor.audio.files import read_sound
 from tutor.classroom import archive, assignments
-from tutor.classroom.assignments import MAX_ATTEMPTS, Assignment, HandedTake, HandIn, Reply
+from tutor.classroom.assignments import MAX_ATTEMPTS, Assignment, HandedTake, HandIn, ItemReply, Reply
 from tutor.errors import TutorError
-from tutor.lists.items import Drill
+from tutor.lists.items import Drill, Item
 from tutor.saving import replacing
 from tutor.study.history import History, now
 from tutor.study.records import Learner, Take
@@ -24,14 +26,14 @@ class ItemStanding:
     """Those that count, and that a hand-in holds, oldest first."""
     attempts_left: int | None
     """None if there is no limit."""
+    passed: bool
+    """By the tutor, or by the teacher if they have replied."""
+    credit: int
+    """Out of 100."""
 
     @property
     def best(self) -> Take | None:
         return max(self.takes, key=lambda each: each.assessment.merit, default=None)
-
-    @property
-    def passed(self) -> bool:
-        return any(take.assessment.ok for take in self.takes)
 
     @property
     def finished(self) -> bool:
@@ -41,6 +43,15 @@ class ItemStanding:
 @dataclass(frozen=True)
 class HomeworkStanding:
     items: tuple[ItemStanding, ...]
+    made: int
+    """How many scored takes were ever made."""
+    lost: int
+    """How many of them are left out, and cost no attempt, since their recordings are gone."""
+
+    @property
+    def marks(self) -> dict[int, bool]:
+        """Whether each item that has been tried is right."""
+        return {i: item.passed for i, item in enumerate(self.items) if item.takes or item.passed}
 
     @property
     def right(self) -> int:
@@ -75,6 +86,10 @@ class Homework:
     def drill(self) -> Drill:
         return Drill(self.assignment.title, self.assignment.items)
 
+    def cue(self, index: int) -> Item | None:
+        """In a dialogue, the other speaker's line that an item answers."""
+        return next((cue.line for cue in reversed(self.assignment.cues) if cue.before == index), None)
+
     def model(self, index: int) -> tuple[Floats, int] | None:
         """The teacher's own recording of an item, and its rate."""
         if index not in self.assignment.models:
@@ -83,32 +98,42 @@ class Homework:
             return read_sound(file.read(assignments.model_name(index)))
 
     def standing(self) -> HomeworkStanding:
-        items, limit = self.assignment.items, self.assignment.attempts
-        made: list[list[Take]] = [[] for _ in items]
-        for take in self.history.takes(self.learner, assignment=self.id):
-            if (
-                take.item is not None
-                and take.item < len(items)
-                and take.assessment.say == items[take.item].say
-            ):
-                made[take.item].append(take)
-        if limit:
-            return HomeworkStanding(
-                tuple(ItemStanding(tuple(each[:limit]), max(0, limit - len(each))) for each in made)
-            )
-        best = (
-            sorted(each, key=lambda each: each.assessment.merit, reverse=True)[:MAX_ATTEMPTS] for each in made
-        )
-        return HomeworkStanding(
-            tuple(ItemStanding(tuple(sorted(each, key=lambda t: t.at)), None) for each in best)
-        )
+        items = self.assignment.items
+        made = self.history.takes(self.learner, assignment=self.id)
+        kept = [take for take in made if self.history.has_recording(take)]
+        by_item: dict[int | None, list[Take]] = defaultdict(list)
+        for take in kept:
+            by_item[take.item].append(take)
+        standings = tuple(self._standing_of(index, by_item[index]) for index in range(len(items)))
+        return HomeworkStanding(standings, len(made), len(made) - len(kept))
 
-    def hand_in(self, path: Path, learner: Learner, name: str, standing: HomeworkStanding) -> None:
-        """Export the takes of this `standing`, which the learner has been shown, under this name."""
-        takes = [(index, take) for index, item in enumerate(standing.items) for take in item.takes]
+    def _standing_of(self, index: int, made: list[Take]) -> ItemStanding:
+        item, limit, reply = self.assignment.items[index], self.assignment.attempts, self.reply
+        made = [take for take in made if assignments.same_words(take.assessment.say, item.say)]
+        best = sorted(range(len(made)), key=lambda i: made[i].assessment.merit, reverse=True)[:MAX_ATTEMPTS]
+        takes = judged = made[:limit] if limit else [made[i] for i in sorted(best)]
+        answer = reply.items[index] if reply and index < len(reply.items) else ItemReply()
+        if reply and answer.overruled and not answer.right:
+            judged = [take for take in takes if take.at > reply.at]
+        passed = bool(answer.right) or any(take.assessment.ok for take in judged)
+        score = max((take.assessment.score for take in judged), default=0)
+        left = limit - len(takes) if limit else None
+        return ItemStanding(tuple(takes), left, passed, assignments.credit(item, passed, score))
+
+    def hand_in(self, path: Path, learner: Learner, name: str, standing: HomeworkStanding) -> int:
+        """Export the takes of this `standing`, which the learner has been shown, under this name.
+
+        Returns how many were left out because their recordings cannot be read.
+        """
         name = " ".join(name.split())
         if not 0 < len(name) <= assignments.MAX_TITLE_LENGTH:
             raise TutorError("Type your name, so that your teacher knows whose work this is.")
+        shown = [(index, take) for index, item in enumerate(standing.items) for take in item.takes]
+        takes, sounds = [], []
+        for index, take in shown:
+            with suppress(TutorError):
+                sounds.append(self.history.recording(take))
+                takes.append(HandedTake(index, take.at, take.from_file, take.assessment.mid_f0_hz))
         if not takes:
             raise TutorError("There is nothing to hand in yet: say at least one item first.")
         content = HandIn(
@@ -116,13 +141,12 @@ class Homework:
             student=learner.id,
             name=name,
             at=now(),
-            takes=tuple(HandedTake(index, take.at, take.from_file) for index, take in takes),
+            takes=tuple(takes),
             mid_f0_hz=learner.mid_f0_hz,
+            made=standing.made,
         )
-        sounds = (
-            (assignments.take_name(n), self.history.recording(take)) for n, (_, take) in enumerate(takes)
-        )
-        archive.write(path, "hand-in", content, sounds)
+        archive.write(path, "hand-in", content, ((assignments.take_name(n), s) for n, s in enumerate(sounds)))
+        return len(shown) - len(takes)
 
 
 def receive(history: History, learner: str, path: Path) -> Homework:
@@ -138,9 +162,7 @@ def receive(history: History, learner: str, path: Path) -> Homework:
         return replace(_load(history, learner, reply.assignment.id), reply_unread=True)
     assignment = assignments.read_assignment(path)
     assignments.check_items(assignment, path)
-    with archive.opened(path) as file:
-        for item in assignment.models:
-            file.read(assignments.model_name(item))  # A damaged copy must not replace a good one.
+    assignments.read_models(path)  # A damaged copy must not replace a good one.
     _keep(path, _kept(history, learner, assignment.id, "assignment"))
     return _load(history, learner, assignment.id)
 

@@ -23,3 +23,8 @@ class Sheet:
     rows: list[list[Entry]]
     prose: tuple[str, ...] = ()
     """The titles of the columns that hold running text, and not figures."""
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 take" or "2 takes"."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"

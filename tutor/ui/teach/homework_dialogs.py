@@ -7,7 +7,7 @@ from shiboken6 import isValid
 
 from tutor.classroom.assignments import MAX_TITLE_LENGTH, Reply, file_name
 from tutor.classroom.homework import Homework, HomeworkStanding, ItemStanding
-from tutor.classroom.sheets import Entry, Sheet
+from tutor.classroom.sheets import Entry, Sheet, counted
 from tutor.study.records import Learner
 from tutor.ui.kit.theme import MARGIN
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row
@@ -43,8 +43,10 @@ class HandInDialog(QDialog):
         )
         self.name.setAccessibleName("Your name")
         self.name.setPlaceholderText("As your teacher knows you")
-        takes, percent = sum(len(item.takes) for item in standing.items), assignment.percent(standing.right)
-        self.status = label(_HOLDS.format(takes=f"{takes} recording{'s' * (takes != 1)}"), "muted", wrap=True)
+        takes = sum(len(item.takes) for item in standing.items)
+        percent = assignment.percent(item.credit for item in standing.items)
+        holds = _HOLDS.format(takes=counted(takes, "recording"))
+        self.status = label(holds + _left_out(standing.lost), "muted", wrap=True)
         self._save = Button("Save hand-in", self._ask_where, kind="primary", icon="export")
         self._save.setDefault(True)
         self._save.setEnabled(bool(self.name.text()))
@@ -64,8 +66,9 @@ class HandInDialog(QDialog):
     def save(self, path: Path) -> None:
         learner, name, context = self._context.learner, self.name.text(), self._context
 
-        def saved(_: None) -> None:
-            context.tell(f"Saved {path.name}. Send that file to your teacher.", "good")
+        def saved(unread: int) -> None:
+            text = f"Saved {path.name}. Send that file to your teacher.{_left_out(unread)}"
+            context.tell(text, "problem" if unread else "good")
             if isValid(self):
                 self.accept()
 
@@ -127,6 +130,10 @@ def _entries(item: ItemStanding) -> list[Entry]:
         Entry(len(item.takes) or None),
         Entry(item.best.assessment.score, item.passed) if item.best else Entry(None),
     ]
+
+
+def _left_out(lost: int) -> str:
+    return f" Left out: {counted(lost, 'take')} whose recording is missing from this computer." * bool(lost)
 
 
 def _result(percent: int, pass_mark: int) -> Chip:
