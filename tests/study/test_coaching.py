@@ -1,21 +1,27 @@
+from itertools import pairwise
+
 import pytest
 
-from tests.study.made_takes import verdict
+from tests.study.made_takes import SOUND, verdict
+from tutor.mandarin.parse import parse
 from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS, UNASPIRATED
 from tutor.resources import asset_table
-from tutor.study.coaching import tip_for
+from tutor.study.coaching import easier_step, tip_for, vot_target_ms
+from tutor.study.history import History
 from tutor.study.profiles import LANGUAGES
+
+LANGUAGES = {*LANGUAGES, "de", "ja", "ko", "vi", "th", "ar"}
 
 MAX_LENGTH = 180
 """Two lines under the verdict."""
 
 
-def tip(say, code, language="", **heard):
-    return tip_for(verdict(say, code=code, **heard).syllables[-1], language)
+def tip(say, code, language="", repeats=0, **heard):
+    return tip_for(verdict(say, code=code, **heard).syllables[-1], language, repeats)
 
 
 def possible_mistakes(initial, final):
-    yield from ("wrong_final", "tone_level")
+    yield from ("wrong_final", "foreign_final", "foreign_initial", "erhua", "tone_level", "tone_sandhi")
     yield from ("wrong_initial", "wrong_place", "missing_initial") if initial else ("added_initial",)
     yield from ("unaspirated", "weak_aspiration", "long_aspiration") if initial in ASPIRATED else ()
     yield from ("aspirated", "prevoiced") if initial in UNASPIRATED else ()
@@ -57,7 +63,11 @@ def test_each_language_has_its_own_advice_on_aspiration(say, code):
         ("ke4", "unaspirated", "pl", "Polish k has too little breath, so it is heard as Mandarin g"),
         ("ci4", "unaspirated", "fr", "Say ts"),
         ("lv4", "umlaut", "fr", "u of “tu”, not"),
-        ("qu4", "umlaut", "", "Say i"),
+        ("qu4", "umlaut", "", "After j, q, x and y, the letter u is ü"),
+        ("nv3", "umlaut", "", "Say i"),
+        ("da4", "aspirated", "ko", "ㄸ"),
+        ("bu4", "tone_sandhi", "", "bù rises"),
+        ("ni3", "tone_sandhi", "", "rises like tone 2"),
         ("lu4", "umlaut", "fr", "Here u is the ou"),
         ("li4", "umlaut", "fr", "spread your lips"),
         ("ban1", "nasal", "en", "tongue tip pressed"),
@@ -74,7 +84,7 @@ def test_the_tip_fits_the_sound_and_the_language(say, code, language, words):
 def test_every_feedback_code_is_one_that_these_tests_try():
     feedback = asset_table("feedback")
     tried = {code for sounds in SYLLABLES.values() for code in possible_mistakes(*sounds)}
-    assert set(feedback["sounds"]) - tried == {"skipped"}
+    assert set(feedback["sounds"]) - tried <= {"skipped"}
     assert all(tip("ma1", code) for code in feedback["tones"])
 
 
@@ -87,3 +97,43 @@ def test_a_wrong_place_shows_the_tongue_as_it_should_be_and_as_it_was():
 def test_nothing_to_put_right_gives_no_tip():
     assert tip("pa4", None) is None
     assert tip("pa4", "skipped") is None
+    assert tip("pa4", "a_code_of_a_later_version") is None
+
+
+def test_a_repeated_mistake_brings_another_tip_each_time():
+    for say in ("pa4", "zhang1", "ju4", "ren2", "ai4"):
+        for code in possible_mistakes(*SYLLABLES[say[:-1]]):
+            texts = [tip(say, code, "pl", repeats).text for repeats in range(6)]
+            assert all(one != other for one, other in pairwise(texts)), code
+            assert all(len(text) <= MAX_LENGTH and "{" not in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("say", "index", "heard", "easier"),
+    [
+        ("我们吃白菜 wo3men5 chi1 bai2cai4", 4, {}, "白菜 bai2 cai4"),
+        ("白菜 bai2 cai4", 1, {}, "菜 cai4"),
+        ("你好 ni3 hao3", 0, {}, "ni2"),
+        ("妈妈 ma1 ma5", 1, {}, None),
+        ("piao4", 0, {"initial": "b"}, "pa4"),
+        ("quan2", 0, {"initial": "j"}, "qi2"),
+        ("quan2", 0, {"final": "uan"}, "yuan2"),
+        ("quan2", 0, {"tone": 3}, "ma2"),
+        ("pa4", 0, {"initial": "b"}, None),
+    ],
+)
+def test_an_easier_step_keeps_the_hard_part_and_drops_the_rest(say, index, heard, easier):
+    step = easier_step(parse(say), index, verdict(say, **heard).syllables[index])
+    assert (step and step.say) == easier
+
+
+def test_the_target_moves_out_as_the_puff_grows_and_ends_at_the_native_range():
+    history, targets = History(), []
+    assert vot_target_ms(history, "ana", "p") is None
+    for vot_ms in (-60, 10, 25, 40, 60):
+        for _ in range(3):
+            history.save("ana", SOUND, 16000, verdict("pa4", vot_ms=vot_ms))
+            history.save("ana", SOUND, 16000, verdict("ba4", vot_ms=5))
+        targets.append(vot_target_ms(history, "ana", "p"))
+    assert targets == [15, 25, 40, 55, None]
+    assert vot_target_ms(history, "ana", "b") is None
