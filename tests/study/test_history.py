@@ -15,6 +15,7 @@ from tutor.errors import TutorError
 from tutor.study import schema
 from tutor.study.export import export_history
 from tutor.study.history import History
+from tutor.study.importing import import_history
 from tutor.study.profiles import Profiles
 from tutor.study.progress import results_by_day, summarise
 
@@ -62,7 +63,7 @@ def test_a_missing_recording_is_reported():
     history = History()
     take = history.save("ana", SOUND, 16000, verdict("pa4"))
     history.recording_path(take).unlink()
-    with pytest.raises(TutorError, match="recording of this take cannot be opened"):
+    with pytest.raises(TutorError, match="recording of this take is no longer kept"):
         history.sound(take)
 
 
@@ -107,10 +108,9 @@ def test_an_export_holds_one_learner_and_restores_them_elsewhere(tmp_path):
         assert (row["pinyin"], row["initial_heard"], row["vot_ms"]) == ("pa4", "b", "12.0")
         assert archive.read(row["recording"]) == history.recording(take)
         assert len(archive.namelist()) == 3
-        elsewhere = History(tmp_path / "other")
-        Profiles(elsewhere).update(name="Bo")
-        archive.extractall(tmp_path / "other" / "learners")
-    (tmp_path / "other" / "history.sqlite").unlink()
+    elsewhere = History(tmp_path / "other")
+    Profiles(elsewhere).update(name="Bo")
+    import_history(elsewhere, tmp_path / "ana.zip")
     assert [learner.name for learner in Profiles(elsewhere).learners()] == ["Ana", "Bo"]
     assert elsewhere.takes(ana.id) == [take]
 
@@ -161,6 +161,39 @@ def test_version_1_opens_whole_from_its_database_and_from_its_journal(version_1)
     check_version_1_is_whole()
     version_1.unlink()
     check_version_1_is_whole()
+
+
+def test_version_1_stops_counting_its_takes_from_sound_files(version_1):
+    journal = version_1.parent / "learners/ana/journal-1.jsonl"
+    journal.write_bytes(journal.read_bytes().replace(b'2,"from_file":false', b'2,"from_file":true'))
+    with closing(sqlite3.connect(version_1)) as db, db:
+        db.execute("UPDATE takes SET record = ? WHERE id = 'take3'", (journal.read_bytes().splitlines()[-2],))
+    history = History(notify=pytest.fail)
+    assert [take.from_file for take in history.takes("ana")] == [False, True]
+    assert [day[1:] for day in results_by_day(history, "ana", "say")["b/p"]] == [(1, 0)]
+    assert summarise(history, "ana").takes == 1
+    assert history.rows("SELECT vot_ms FROM vots") == [(12.0,)]
+
+
+@pytest.mark.parametrize("source", ["database", "export"])
+def test_version_2_opens_whole(home, source):
+    frozen, history = FROZEN.with_name("history-2"), History(notify=pytest.fail)
+    if source == "export":
+        import_history(history, frozen / "export.zip")
+    else:
+        shutil.unpack_archive(frozen / "export.zip", home / "learners")
+        with closing(sqlite3.connect(home / "history.sqlite")) as db:
+            db.executescript((frozen / "history.sql").read_text(encoding="utf-8"))
+        assert history.is_deleted("gone")
+    learner = Profiles(history).current
+    assert (learner.name, learner.student_id) == ("Ana", "older")
+    takes = [
+        (take.assessment.ok, take.from_file, len(history.sound(take)[0])) for take in history.takes("ana")
+    ]
+    assert takes == [(False, False, 800), (True, True, 800)]
+    assert [day[1:] for day in results_by_day(history, "ana", "say")["b/p"]] == [(1, 0)]
+    assert [day[1:] for day in results_by_day(history, "ana", "hear")["b/p"]] == [(1, 0)]
+    assert history.kept("ana", "typed", str).all() == {"怕": "pa4"}
 
 
 def stored_version(path):

@@ -8,7 +8,6 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-import zipfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from tutor.errors import TutorError
 from tutor.study import database
 from tutor.study.export import export_history
 from tutor.study.history import History
+from tutor.study.importing import import_history
 from tutor.study.profiles import Profiles
 from tutor.study.progress import results_by_day, summarise
 
@@ -130,9 +130,7 @@ def test_a_read_only_folder_is_named_and_the_lesson_goes_on(public, used_before)
         export_history(history, learner.id, public / "rescued.zip")
     (message,) = messages
     assert "read-only" in message and str(folder) in message
-    with zipfile.ZipFile(public / "rescued.zip") as archive:
-        archive.extractall(public / "elsewhere" / "learners")
-    rescued = History(public / "elsewhere")
+    import_history(rescued := History(public / "elsewhere"), public / "rescued.zip")
     assert (Profiles(rescued).current, rescued.takes(learner.id)) == (learner, takes)
     assert all(len(rescued.sound(take)[0]) == len(SOUND) for take in takes)
     assert history.flush()

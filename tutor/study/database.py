@@ -88,11 +88,14 @@ class Database:
     def _upgrade(self, db: sqlite3.Connection) -> None:
         with db:
             db.execute("BEGIN IMMEDIATE")
-            new = schema.version(db) == 0
+            before = schema.version(db)
             schema.migrate(db)
-            for path in self.learners.glob(f"*/{journal.NAME}") if new else ():
-                for record in journal.read(path):
-                    schema.insert(db, record)
+            if before < schema.COUNTED_SINCE:
+                journals = {path.parent.name for path in self.learners.glob(f"*/{journal.NAME}")}
+                stored = {learner for (learner,) in db.execute("SELECT DISTINCT learner FROM takes")}
+                for learner in sorted(journals | stored):
+                    lines = journal.read(self.learners / learner)
+                    schema.recount(db, learner, schema.with_stored_takes(db, learner, lines))
 
     def _file_id(self) -> int | None:
         return self.path.stat().st_ino if self.path.exists() else None

@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from tutor.saving import replacing
@@ -13,7 +14,7 @@ from tutor.study.records import Take
 
 COLUMNS = (
     "time recording pinyin initial initial_heard initial_score vot_ms final final_heard final_score "
-    "tone tone_heard tone_score"
+    "tone tone_heard tone_score from_file"
 ).split()
 
 
@@ -28,24 +29,28 @@ def export_history(
     history.check()
     folder, table = history.folder_of(learner), io.StringIO()
     csv.writer(table).writerows([COLUMNS, *_rows(history, learner)])
-    log, unsaved = folder / journal.NAME, history.unsaved(learner)
-    waiting = {history.recording_path(r): history.recording(r) for r in unsaved if isinstance(r, Take)}
-    files = [
-        file for file in sorted(folder.rglob("*")) if file.is_file() and file != log and file not in waiting
-    ]
+    in_memory = {
+        history.recording_path(take): history.recording(take)
+        for take in history.unsaved(learner)
+        if isinstance(take, Take)
+    } | history.unsaved_files(learner)
+    in_memory[folder / journal.NAME] = journal.joined(history.lines(learner))
+    files = [file for file in sorted(folder.rglob("[!.]*")) if file.is_file() and file not in in_memory]
     with replacing(path) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
         archive.writestr("takes.csv", table.getvalue(), zipfile.ZIP_DEFLATED)
-        waiting[log] = (log.read_bytes() if log.exists() else b"") + b"".join(map(journal.line, unsaved))
-        for file, data in waiting.items():
-            archive.writestr(file.relative_to(folder.parent).as_posix(), data, zipfile.ZIP_DEFLATED)
+        for file, data in in_memory.items():
+            if data is not None:
+                archive.writestr(file.relative_to(folder.parent).as_posix(), data, zipfile.ZIP_DEFLATED)
         for done, file in enumerate(files):
             progress(done / len(files))
-            archive.write(file, file.relative_to(folder.parent))
+            with suppress(FileNotFoundError):  # The learner has removed it meanwhile.
+                archive.write(file, file.relative_to(folder.parent))
 
 
 def _rows(history: History, learner: str) -> Iterator[list[object]]:
     for take in history.takes(learner):
         recording = history.recording_path(take).relative_to(history.folder_of("")).as_posix()
+        recording *= history.has_recording(take)
         for syllable in take.assessment.syllables:
             initial, final, tone = syllable.initial, syllable.final, syllable.tone
             if syllable.said:
@@ -54,4 +59,5 @@ def _rows(history: History, learner: str) -> Iterator[list[object]]:
                     *(initial.expected, initial.heard, initial.score, initial.vot_ms),
                     *(final.expected, final.heard, final.score),
                     *(tone.expected, tone.heard, tone.score),
+                    int(take.from_file),
                 ]

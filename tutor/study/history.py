@@ -24,9 +24,11 @@ from tutor.scoring.assessment import Assessment
 from tutor.study import journal, schema
 from tutor.study.database import SET_ASIDE, Database, cause_of
 from tutor.study.kept import Kept
-from tutor.study.records import Answer, Record, Take
+from tutor.study.records import Answer, Learner, Record, Take
 
 T = TypeVar("T")
+
+DELETED_ELSEWHERE = "This learner has been deleted in another window, so nothing more is saved for them."
 
 
 def now() -> datetime:
@@ -48,6 +50,7 @@ class History:
         self._unsaved_files: dict[Path, tuple[str, bytes | None]] = {}
         self._writing = threading.RLock()
         self._trouble = ""
+        self._known_deleted: set[str] = set()
 
     def save(
         self,
@@ -109,6 +112,8 @@ class History:
     def _write_oldest(self, db: sqlite3.Connection) -> None:
         """The recording, then the journal, then the database: nothing ever points at what is not there."""
         record, flac = self._unsaved[0]
+        if self._refuses(db, record.learner):
+            return
         if flac is not None and isinstance(record, Take):
             journal.write_to_disk(self.recording_path(record), flac)
             # The journal may point at it from here on, so a second attempt must not write it again.
@@ -117,13 +122,60 @@ class History:
         schema.insert(db, record)
 
     def _write_file(self, path: Path, db: sqlite3.Connection) -> None:
-        _, data = self._unsaved_files[path]
+        learner, data = self._unsaved_files[path]
+        if self._refuses(db, learner):
+            return
         if data is None:
             path.unlink(missing_ok=True)
         else:
             path.parent.mkdir(parents=True, exist_ok=True)
             with replaced_whole(path) as file:
                 file.write(data)
+
+    def _refuses(self, db: sqlite3.Connection, learner: str) -> bool:
+        deleted = schema.is_deleted(db, learner)
+        if deleted and learner not in self._known_deleted:
+            self._known_deleted.add(learner)
+            self.notify(DELETED_ELSEWHERE)
+        return deleted
+
+    def is_deleted(self, learner: str) -> bool:
+        """Whether this or another copy of the app has deleted them. Ask before writing into their folder."""
+        return any(self._read(lambda db: [schema.is_deleted(db, learner)]))
+
+    def ids_of(self, learner: str) -> set[str]:
+        """With those that they had on computers from which their history was imported."""
+        found = self.select(Learner, "SELECT fields FROM learners WHERE learner = ?", (learner,))
+        return {learner, *(id for each in found for id in each.ids)}
+
+    def lines(self, learner: str) -> list[journal.Line]:
+        """All of a learner's records, from their journal, the database and memory."""
+        waiting = journal.lines_in(map(journal.line, self.unsaved(learner)))
+        folder = self.folder_of(learner)
+        saved = self._read(lambda db: schema.with_stored_takes(db, learner, journal.read(folder)))
+        return list({line.identity: line for line in [*saved, *waiting]}.values())
+
+    def merge(self, learner: str, theirs: list[journal.Line]) -> list[journal.Line]:
+        """Add records from elsewhere, each in its place in time. Returns those that were new."""
+
+        def rewrite(db: sqlite3.Connection) -> list[journal.Line]:
+            folder = self.folder_of(learner)
+            ours = schema.with_stored_takes(db, learner, journal.read(folder))
+            both = journal.merged(ours, theirs)
+            db.execute("DELETE FROM deleted WHERE digest = ?", (schema.digest(learner),))
+            schema.recount(db, learner, both)
+            folder.mkdir(parents=True, exist_ok=True)
+            with replaced_whole(folder / journal.NAME) as file:
+                file.write(journal.joined(both))
+            known = {line.identity for line in ours}
+            return [line for line in theirs if line.identity not in known]
+
+        with self._writing:
+            self.flush()
+            try:
+                return self._database.run(rewrite, write=True)
+            except TutorError as error:
+                raise TutorError(f"The history could not be imported: {error}.") from error
 
     def takes(
         self,
@@ -144,12 +196,16 @@ class History:
             and assignment in (None, take.assignment)
             and not (own and take.from_file)
         ]
-        wanted = {"learner": learner, "scored": True, "say": say, "assignment": assignment}
+        wanted = {"learner": learner, "say": say, "assignment": assignment}
         where = " AND ".join(f"{column} = :{column}" for column, value in wanted.items() if value is not None)
-        where += " AND NOT json_extract(CAST(record AS TEXT), '$.from_file')" * own
+        # One query for each kind, since each then reads its index in order.
+        newest_first = " UNION ALL ".join(
+            f"SELECT number, record FROM takes WHERE scored = {kind} AND {where}"
+            for kind in ([schema.OWN] if own else [schema.OWN, schema.FROM_FILE])
+        )
         saved = self.select(
             Take,
-            f"SELECT record FROM takes WHERE {where} ORDER BY number DESC LIMIT :last",
+            f"SELECT record FROM ({newest_first} ORDER BY number DESC LIMIT :last)",
             wanted | {"last": last or -1},
         )
         return list({take.id: take for take in [*reversed(saved), *waiting]}.values())[-(last or 0) :]
@@ -195,6 +251,10 @@ class History:
                 return flac
         try:
             return self.recording_path(take).read_bytes()
+        except FileNotFoundError as error:
+            raise TutorError(
+                "The recording of this take is no longer kept. Its result still counts."
+            ) from error
         except OSError as error:
             raise TutorError(f"The recording of this take cannot be opened: {error.strerror}.") from error
 
@@ -227,8 +287,11 @@ class History:
             # Files go first: on a full disk that makes the room that the database needs.
             if (folder := self.folder_of(learner or "")).exists():
                 shutil.rmtree(folder)
+            gone = [learner] if learner else [id for (id,) in db.execute("SELECT learner FROM learners")]
             for table in schema.TABLES:
                 db.execute(f"DELETE FROM {table} WHERE ?1 IS NULL OR learner = ?1", (learner,))
+            db.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", [(schema.digest(id),) for id in gone])
+            self._known_deleted.update(gone)
 
         with self._writing:
             try:

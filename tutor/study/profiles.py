@@ -55,6 +55,25 @@ class Profiles:
     def learners(self) -> list[Learner]:
         return sorted(self._learners.values(), key=lambda learner: learner.name.casefold())
 
+    def reload(self) -> bool:
+        """Catch up with an import, or with another open copy of the app. True if anything has changed."""
+        with self._changing:
+            before = self._learners, self.current
+            try:
+                if not self._history.flush():
+                    return False
+                saved = self._history.select(Learner, "SELECT fields FROM learners ORDER BY used_at")
+                deleted = self._history.is_deleted(self.current.id)
+            except TutorError:
+                return False
+            kept = [] if deleted else [self.current]
+            self._learners = {learner.id: learner for learner in [*kept, *saved]}
+            if self._learners:
+                self.current = saved[-1] if deleted else self._learners[self.current.id]
+            else:
+                self._start_afresh()
+            return before != (self._learners, self.current)
+
     def add(self, name: str) -> Learner:
         """Switch to a new learner, who keeps the theme and the microphone."""
         learner = Learner(

@@ -29,6 +29,13 @@ class Learner(msgspec.Struct, frozen=True):
     """The device's name, since its index changes; "" for the system's default."""
     measured_after: str = ""
     """The id of their latest take when the range was last measured. Only takes after it refine the range."""
+    ids: tuple[str, ...] = ()
+    """After an import has joined them with themselves from another computer: each id, the first used first."""
+
+    @property
+    def student_id(self) -> str:
+        """What their hand-ins carry, so that a teacher sees one student when they change computers."""
+        return self.ids[0] if self.ids else self.id
 
 
 class LearnerChange(msgspec.Struct, frozen=True, tag="change"):

@@ -1,10 +1,13 @@
 """The history database's tables, and how a record goes into them."""
 
+import hashlib
 import sqlite3
+from collections.abc import Iterable
 
 import msgspec
 
 from tutor.errors import TutorError
+from tutor.study import journal, tallies
 from tutor.study.drills import outcomes
 from tutor.study.records import Answer, LearnerChange, Record, Take
 
@@ -34,12 +37,36 @@ MIGRATIONS: list[tuple[str, ...]] = [
             tries INTEGER NOT NULL, passed INTEGER NOT NULL,
             PRIMARY KEY (learner, skill, contrast, day)) WITHOUT ROWID""",
     ),
+    (
+        """CREATE TABLE sounds (
+            learner TEXT NOT NULL, sound TEXT NOT NULL, day INTEGER NOT NULL, heard TEXT NOT NULL,
+            tries INTEGER NOT NULL, fresh INTEGER NOT NULL,
+            PRIMARY KEY (learner, sound, day, heard)) WITHOUT ROWID""",
+        """CREATE TABLE cards (
+            learner TEXT NOT NULL, word TEXT NOT NULL, day INTEGER NOT NULL, due INTEGER NOT NULL,
+            stability REAL NOT NULL, difficulty REAL NOT NULL, passed INTEGER NOT NULL,
+            PRIMARY KEY (learner, word)) WITHOUT ROWID""",
+        """CREATE TABLE days (
+            learner TEXT NOT NULL, day INTEGER NOT NULL, seconds REAL NOT NULL, last_at REAL NOT NULL,
+            PRIMARY KEY (learner, day)) WITHOUT ROWID""",
+        """CREATE TABLE readings (
+            learner TEXT NOT NULL, at REAL NOT NULL, day INTEGER NOT NULL, score REAL NOT NULL,
+            native_low REAL NOT NULL, PRIMARY KEY (learner, at)) WITHOUT ROWID""",
+        # Digests of the ids of deleted learners, so that another open copy of the app saves nothing more for them.
+        "CREATE TABLE deleted (digest BLOB PRIMARY KEY) WITHOUT ROWID",
+    ),
 ]
 """The statements that lead from each schema version to the next. Add steps; never edit one."""
+COUNTED_SINCE = 2
+"""A database of an earlier version has its totals counted again. Raise it when the counting changes."""
 
 STAMP = 0x4D540000
 """The header has the version a second time, added to this, so that damage cannot pass for a newer version."""
-TABLES = ("learners", "takes", "answers", "pitches", "vots", "tones", "results")
+_OF_TAKES = ("takes", "pitches", "vots", "tones", "sounds", "cards", "days", "readings")
+TABLES = ("learners", "answers", "results", *_OF_TAKES)
+"""Those with a `learner` column."""
+RETRY, OWN, FROM_FILE = range(3)
+"""In `takes.scored`. Only a learner's own scored takes count in any total: a sound file may hold anyone's voice."""
 NO_TONE = 0
 """In `tones.heard`: a pitch that was none of the tones."""
 
@@ -63,6 +90,34 @@ def migrate(db: sqlite3.Connection) -> None:
     db.execute(f"PRAGMA application_id = {STAMP + len(MIGRATIONS)}")
 
 
+def digest(learner: str) -> bytes:
+    return hashlib.sha256(learner.encode()).digest()
+
+
+def is_deleted(db: sqlite3.Connection, learner: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM deleted WHERE digest = ?", (digest(learner),)).fetchone())
+
+
+def with_stored_takes(db: sqlite3.Connection, learner: str, lines: list[journal.Line]) -> list[journal.Line]:
+    """A journal's lines, and any takes that only the database still has."""
+    known = {line.identity for line in lines}
+    stored = db.execute("SELECT id, record FROM takes WHERE learner = ? ORDER BY number", (learner,))
+    return journal.merged(lines, journal.lines_in(record for id, record in stored if id not in known))
+
+
+def recount(db: sqlite3.Connection, learner: str, lines: Iterable[journal.Line]) -> None:
+    """Number a learner's takes, and add up their totals, afresh from all their records in order."""
+    for table in _OF_TAKES:
+        db.execute(f"DELETE FROM {table} WHERE learner = ?", (learner,))
+    db.execute("DELETE FROM results WHERE learner = ? AND skill = 'say'", (learner,))
+    for record in journal.records(line.text for line in lines):
+        # Answers stay counted as they are, since the database has no copy from which to count them again.
+        if isinstance(record, Answer) and not _insert_answer(db, record):
+            tallies.add(db, record)
+        else:
+            insert(db, record)
+
+
 def insert(db: sqlite3.Connection, record: Record) -> None:
     """Add a record. Adding it again changes nothing."""
     match record:
@@ -73,24 +128,31 @@ def insert(db: sqlite3.Connection, record: Record) -> None:
                 (record.learner, record.at.timestamp(), msgspec.json.encode(record.fields).decode()),
             )
         case Answer():
-            if db.execute(
-                "INSERT OR IGNORE INTO answers VALUES (?, ?)", (record.id, record.learner)
-            ).rowcount:
-                _count(db, record, "hear", record.contrast, record.chosen == record.played)
+            _insert_answer(db, record)
         case Take():
             _insert_take(db, record)
 
 
+def _insert_answer(db: sqlite3.Connection, answer: Answer) -> bool:
+    """False if it was there already."""
+    if not db.execute("INSERT OR IGNORE INTO answers VALUES (?, ?)", (answer.id, answer.learner)).rowcount:
+        return False
+    _count(db, answer, "hear", answer.contrast, answer.chosen == answer.played)
+    tallies.add(db, answer)
+    return True
+
+
 def _insert_take(db: sqlite3.Connection, take: Take) -> None:
     assessment, day = take.assessment, take.at.toordinal()
-    scored = assessment.status == "scored"
+    scored = RETRY if assessment.status != "scored" else FROM_FILE if take.from_file else OWN
     added = db.execute(
         """INSERT OR IGNORE INTO takes (id, learner, say, scored, assignment, record)
         VALUES (?, ?, ?, ?, ?, ?)""",
         (take.id, take.learner, assessment.say, scored, take.assignment, msgspec.json.encode(take)),
     )
-    if not added.rowcount:
+    if not added.rowcount or scored != OWN:
         return
+    tallies.add(db, take)
     for contrast, passed in outcomes(assessment):
         _count(db, take, "say", contrast, passed)
     for position, syllable in enumerate(assessment.syllables):
@@ -102,7 +164,7 @@ def _insert_take(db: sqlite3.Connection, take: Take) -> None:
             "INSERT INTO tones VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
             (take.learner, day, tone.expected, heard),
         )
-        if tone.f0_hz and not take.from_file:
+        if tone.f0_hz:
             row = (take.learner, added.lastrowid, position, tone.expected, tone.f0_hz)
             db.execute("INSERT INTO pitches VALUES (?, ?, ?, ?, ?)", row)
         # The native ranges hold after a pause; inside a word natives shorten and voice these consonants.
