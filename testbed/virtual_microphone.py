@@ -44,7 +44,7 @@ class VirtualMicrophone:
             f"load-module {' '.join(_MICROPHONE)}\n"
             "set-default-source mic\nset-default-sink speaker\n"
         )
-        (self.folder / "alsa.conf").write_text(f'pcm.!default {{ type pulse server "unix:{socket}" }}\n')
+        self._name_devices()
         (self.folder / "client.conf").write_text("autospawn = no\n")
         os.environ.update(
             ALSA_CONFIG_PATH=str(self.folder / "alsa.conf"),
@@ -86,6 +86,7 @@ class VirtualMicrophone:
                 os.killpg(client.pid, signal.SIGKILL)
                 client.wait()
         self._server, self._clients = None, []
+        self._name_devices()
 
     def close(self) -> None:
         self.stop()
@@ -96,10 +97,10 @@ class VirtualMicrophone:
         sound = np.pad(soxr.resample(np.asarray(samples, np.float32), rate, RATE), RATE // 5)
         return self._run(["pacat", "-d", "mic_in", *_FORMAT, self._file(sound)])
 
-    def overhear(self) -> Callable[[], np.ndarray]:
+    def overhear(self, sink: str = "speaker") -> Callable[[], np.ndarray]:
         """Start recording the speaker. Returns a function that gives the samples so far, at `RATE`."""
         path = self._file([])
-        self._run(["parec", "-d", "speaker.monitor", *_FORMAT, path])
+        self._run(["parec", "-d", f"{sink}.monitor", *_FORMAT, path])
         while not path.stat().st_size:
             time.sleep(0.02)
         return lambda: np.fromfile(path, np.float32)
@@ -122,6 +123,22 @@ class VirtualMicrophone:
     def plug_in(self) -> None:
         self._pactl("load-module", *_MICROPHONE)
         self._pactl("set-default-source", "mic")
+
+    def plug_in_headset(self) -> None:
+        """A new ALSA device, "headset", whose sink of that name becomes the default, as it does with no server."""
+        self._pactl("load-module", "module-null-sink", "sink_name=headset", *_SINK.split())
+        self._name_devices(headset=True)
+
+    def _name_devices(self, headset: bool = False) -> None:
+        pulse = f'type pulse server "unix:{self.folder / "sock"}"'
+        text = f"pcm.!default {{ {pulse} }}\n"
+        if headset:
+            text = (
+                f'pcm.!default {{ type asym playback.pcm {{ {pulse} device "headset" }} capture.pcm {{ {pulse} }} }}\n'
+                f"pcm.headset {{ {pulse} }}\n"
+            )
+        (draft := self.folder / "alsa.new").write_text(text)
+        draft.replace(self.folder / "alsa.conf")
 
     def _pactl(self, *arguments: str, check: bool = True) -> str:
         return subprocess.run(

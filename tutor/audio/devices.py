@@ -10,10 +10,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from tutor.audio.system_devices import fingerprint
 from tutor.errors import TutorError
 
-# Room for the callbacks to be late while the interpreter is busy. A block arrives without waiting for it.
-BUFFER_S = 0.2
+# Room for the callbacks to be late while the interpreter is busy. A block arrives without waiting for it,
+# except on macOS: there it becomes the size of the device's buffer, and so delays every block.
+BUFFER_S = 0.05 if sys.platform == "darwin" else 0.2
 BLOCK_S = 0.01
 _CLOSING_WAIT_S = 1.0
 # PortAudio has one state for the whole process, and is not thread-safe.
@@ -68,6 +70,9 @@ class Devices:
     def __init__(self) -> None:
         self._calls: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._streams: dict[str, Any] = {}
+        self._listed: object = None
+        self.reopen_input: Callable[[], None] = lambda: None
+        """Opens the microphone again, after `restart` has closed it."""
         self._thread = threading.Thread(target=self._serve, name="devices", daemon=True)
         self._thread.start()
 
@@ -85,12 +90,28 @@ class Devices:
 
     def rescan(self) -> None:
         """Look for devices again, unless a stream is open: PortAudio lists them only when it starts."""
-        if not self._streams and "sounddevice" in sys.modules:
+        if self._streams:
+            return
+        self._listed = fingerprint()
+        if "sounddevice" in sys.modules:
             sounddevice = portaudio()
             with suppress(sounddevice.PortAudioError):
                 sounddevice._terminate()
             with _hushed():
                 sounddevice._initialize()
+
+    @property
+    def changed(self) -> bool:
+        """Whether a device has come or gone, or another has become the default, since the last `rescan`."""
+        return self._listed != fingerprint()
+
+    def restart(self) -> None:
+        """Stop playing and `rescan`, though that means a gap in what the microphone hears."""
+        self.stop("output")
+        if "input" in self._streams:
+            self.reopen_input()
+        else:
+            self.rescan()
 
     def close(self) -> None:
         self._calls.put(None)

@@ -1,5 +1,6 @@
 """The microphone as a source of samples that never blocks, says what is wrong, and reconnects by itself."""
 
+import math
 import time
 from collections import deque
 from typing import Any
@@ -13,19 +14,23 @@ from tutor.errors import TutorError
 # No block for this long: the sound server has died or stalled, which raises nothing.
 _STALL_S = 1.5
 _OPENING_S = 4.0
-# Bluetooth headsets open with up to 2 s of zeros.
-_SILENT_S = 3.0
-# Once sound has come, zeros may just be noise suppression while the learner reads.
-_FALLEN_SILENT_S = 15.0
+# Bluetooth headsets open with up to 2 s of zeros. Longer zeros may be a noise gate that waits for a voice.
+_WAKING_S = 2.0
+_SILENT_S = 10.0
+_FALLEN_SILENT_S = 20.0
 # A stream can carry on with zeros from another source when its own is removed; a new one finds it again.
 # Seldom, since reopening could swallow the start of a take.
 _SILENT_REOPEN_S = 30.0
+# A gate gives itself away by short sounds between long zeros. An open microphone always hears its room.
+_GATE_ZEROS_S, _GATE_SOUND_S = 0.5, 10.0
+_GATED_SILENT_S = 300.0
 _BACKLOG_S = 10.0
 
 MISSING = "No microphone was found. Plug one in, or open a sound file instead."
 STALLED = "The microphone has stopped answering. The tutor carries on as soon as it is back."
 SILENT = (
-    "The microphone gives only silence. Check that it is plugged in, not muted, and allowed for this app."
+    "No sound has come from the microphone. If you have been speaking, check that it is plugged in, "
+    "not muted, and allowed for this app."
 )
 
 
@@ -39,18 +44,23 @@ class Microphone:
         self._connecting = False
         self._failure = ""
         self._deadline = self._sound_at = self._opened_at = 0.0
+        self._heard = False
+        self._zeros_s = 0.0
+        self._burst_s = math.inf
+        self._gated: set[str | None] = set()
+        devices.reopen_input = self._reopen
         self.rate = 48000
         self.names: tuple[str, ...] = ()
         """The microphones there were when one was last opened."""
         self.flowing = False
-        """Whether anything but zeros has come since it was opened."""
+        """Whether it is awake, so that what is said now will be heard. A noise gate may still give zeros."""
         self.problem = ""
         """Why no sound is coming, for the user."""
 
     def open(self, name: str = "") -> None:
         """Start the microphone of this name, or the system's own if there is none such."""
         self._wanted, self._failure, self.problem, self.flowing = name, "", "", False
-        self._sound_at = time.monotonic()
+        self._sound_at, self._heard, self._zeros_s, self._burst_s = time.monotonic(), False, 0.0, math.inf
         self._reconnect()
 
     def close(self) -> None:
@@ -64,22 +74,37 @@ class Microphone:
         if blocks:
             self.rate, self._failure, self._deadline = blocks[-1][1], "", now + _STALL_S
         samples = np.concatenate([np.zeros(0, np.float32), *(block[0] for block in blocks)])
-        if samples.any():
-            self._sound_at, self.flowing = now, True
         if self._wanted is not None:
+            if blocks:
+                self._listen_for_gate(samples, now)
             self._watch(now)
         return samples, lost or any(block[2] for block in blocks)
 
+    def _listen_for_gate(self, samples: Floats, now: float) -> None:
+        length_s = len(samples) / self.rate
+        if samples.any():
+            self._burst_s = length_s + (0 if self._zeros_s >= _GATE_ZEROS_S else self._burst_s)
+            self._sound_at, self._heard, self._zeros_s = now, True, 0.0
+        else:
+            self._zeros_s += length_s
+            if self._zeros_s >= _GATE_ZEROS_S and self._burst_s < _GATE_SOUND_S:
+                self._gated.add(self._wanted)
+        self.flowing |= not 0 < self._zeros_s < _WAKING_S
+
     def _watch(self, now: float) -> None:
-        stalled = now > self._deadline
+        stalled, gated = now > self._deadline, self._wanted in self._gated
         if stalled:
             self._failure, self.flowing = self._failure or STALLED, False
-        silent = now - self._sound_at > (_FALLEN_SILENT_S if self.flowing else _SILENT_S)
-        self.problem = self._failure or (SILENT if silent else "")
-        if (
-            stalled or now - max(self._sound_at, self._opened_at) > _SILENT_REOPEN_S
-        ) and not self._connecting:
+        patience_s = _GATED_SILENT_S if gated else _FALLEN_SILENT_S if self._heard else _SILENT_S
+        self.problem = self._failure or (SILENT if now - self._sound_at > patience_s else "")
+        stale = now - max(self._sound_at, self._opened_at) > max(patience_s, _SILENT_REOPEN_S)
+        if (stalled or stale) and not self._connecting:
             self._reconnect()
+
+    def _reopen(self) -> None:
+        """In the devices' thread."""
+        self._deadline, self.flowing, self._zeros_s = time.monotonic() + _OPENING_S, False, 0.0
+        self._connect()
 
     def _reconnect(self) -> None:
         self._connecting, self._opened_at = True, time.monotonic()

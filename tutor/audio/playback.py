@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from tutor.acoustics.sound import Floats, resample
-from tutor.audio.devices import BLOCK_S, Devices, portaudio
+from tutor.audio.devices import BLOCK_S, BUFFER_S, Devices, portaudio
 from tutor.errors import TutorError
 
 # Takes and reference clips come at any level; they are played at one, so that they can be compared.
 _PEAK = 0.7
 _MAX_GAIN = 20.0
-_BUFFER_S = 0.1
+_BUFFER_S = min(0.1, BUFFER_S)
 _PATIENCE_S = 3.0
 
 NO_SPEAKER = "The sound could not be played. Check that a speaker or headphones are connected."
@@ -60,9 +60,8 @@ class Playback:
             if sound.over:
                 return
             try:
-                if second_try:  # The speaker may have changed since the devices were listed.
-                    self._devices.stop("output")
-                    self._devices.rescan()
+                if second_try or self._devices.changed:  # Headphones may have been plugged in or out.
+                    self._devices.restart()
                 self._devices.start("output", _stream(sound, samples, rate))
                 return
             except Exception as error:
