@@ -18,11 +18,13 @@ class TongueDiagrams(QWidget):
         super().__init__()
         self.show_places(())
 
-    def show_places(self, places: tuple[str, ...]) -> None:
-        """The place to aim for, then the one that was heard."""
-        self.places, shapes = places, asset_table("style/tongue")
+    def show_places(self, places: tuple[str, ...], *, marked: bool = True) -> None:
+        """The place to aim for, then the one that was heard. Unless `marked`, any places, none of them wrong."""
+        self.places, self._marked, shapes = places, marked, asset_table("style/tongue")
         self.setFixedSize(_WIDTH * len(places), _HEIGHT)
-        self.setAccessibleName("; not ".join(shapes[place]["caption"] for place in places))
+        self.setAccessibleName(
+            ("; not " if marked else "; ").join(shapes[place]["caption"] for place in places)
+        )
         self.setVisible(bool(places))
         self.update()
 
@@ -31,7 +33,8 @@ class TongueDiagrams(QWidget):
         with smooth_painter(self) as painter:
             painter.setFont(font(11))
             for order, place in enumerate(self.places):
-                shape, left, verdict = shapes[place], order * _WIDTH, ("good", "bad")[order]
+                shape, left = shapes[place], order * _WIDTH
+                verdict = ("good", "bad")[order] if self._marked else "muted"
                 x, y = shape["contact"]
                 svg = (
                     f'<svg viewBox="0 0 100 76"><path d="{shape["tongue"]}" fill="{_TONGUE}"/>'
@@ -44,7 +47,8 @@ class TongueDiagrams(QWidget):
                 painter.setClipPath(frame)
                 QSvgRenderer(svg.encode()).render(painter, area)
                 painter.setClipping(False)
-                theme.icon(("check", "cross")[order], verdict).paint(painter, left + 4, 0, 16, 16)
+                if self._marked:
+                    theme.icon(("check", "cross")[order], verdict).paint(painter, left + 4, 0, 16, 16)
                 painter.setPen(theme.colour(verdict))
                 painter.drawText(
                     QRectF(left + 4, 72, _WIDTH, 16), Qt.AlignmentFlag.AlignCenter, shape["caption"]
