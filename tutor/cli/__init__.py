@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from tutor.errors import TutorError
+from tutor.errors import TutorError, cure_for
 
 COMMANDS = ("analyze", "vot", "teach", "rate", "doctor")
 
@@ -26,15 +26,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
     except TutorError as error:
-        print(f"mandarin-tutor: {error}", file=sys.stderr)
+        _complain(str(error))
+    except ImportError as error:
+        _complain(cure_for(error))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        print(f"mandarin-tutor: {where}{error.strerror or error}", file=sys.stderr)
+        _complain(f"{where}{error.strerror or error}")
     except KeyboardInterrupt:
         return 130
     return 1
+
+
+def _complain(text: str) -> None:
+    if sys.platform == "win32" and sys.stderr is None:  # Started from its icon, with no console.
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, text, "Mandarin Tutor", 0x10)
+    else:
+        print(f"mandarin-tutor: {text}", file=sys.stderr)
 
 
 class _Version(argparse.Action):
@@ -54,21 +65,21 @@ def _dispatch(arguments: list[str]) -> int:
         return serve()
     parser = argparse.ArgumentParser(
         prog="mandarin-tutor",
-        usage="%(prog)s [FILE]\n       %(prog)s COMMAND ...",
+        usage="%(prog)s [FILE ...]\n       %(prog)s COMMAND ...",
         description="An offline Mandarin pronunciation tutor. With no command it opens the window; "
-        "FILE is a drill list, an assignment or a hand-in.",
+        "FILE is a drill list, an assignment, a hand-in, a sound or an exported history.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(prog=parser.prog, title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
         import_module(f"tutor.cli.{name}").add_commands(commands)
-    names_file = len(arguments) == 1 and arguments[0] not in commands.choices and arguments[0][:1] != "-"
-    if arguments and not names_file:
+    if arguments and (arguments[0] in commands.choices or any(each[:1] == "-" for each in arguments)):
         options = parser.parse_args(arguments)
         status: int = options.run(options)
         return status
-    if names_file and not Path(arguments[0]).exists():
-        raise TutorError(f"{arguments[0]} is neither a file nor a command ({', '.join(commands.choices)}).")
+    for name in arguments:
+        if not Path(name).exists():
+            raise TutorError(f"{name} is neither a file nor a command ({', '.join(commands.choices)}).")
     from tutor.ui.shell.launch import launch
 
-    return launch(Path(arguments[0]) if arguments else None)
+    return launch([Path(name) for name in arguments])

@@ -1,11 +1,12 @@
 """`doctor`: whether this machine has all that the tutor needs, and what to do if not."""
 
 import argparse
-import tempfile
+import uuid
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from tutor.errors import TutorError
+from tutor.errors import TutorError, cure_for
 from tutor.resources import data_folder
 
 _DEVICES_WAIT_S = 5
@@ -23,6 +24,7 @@ def _run(_: argparse.Namespace) -> int:
         "Window": _window,
         "Chinese font": _font,
         "Microphones": _microphones,
+        "Phones' recordings": _decoder,
         "Data folder": _folder,
         "Native voice": _voice,
     }
@@ -30,8 +32,8 @@ def _run(_: argparse.Namespace) -> int:
     for name, check in checks.items():
         try:
             print(f"✓ {name}: {check()}", flush=True)
-        except TutorError as error:
-            print(f"✗ {name}: {error}", flush=True)
+        except (TutorError, ImportError, OSError) as error:
+            print(f"✗ {name}: {cure_for(error) if isinstance(error, ImportError) else error}", flush=True)
             status = 1
     return status
 
@@ -51,6 +53,7 @@ def _window() -> str:
     from tutor.ui.shell.system import check_qt
 
     check_qt(window=True)
+    import_module("PySide6.QtWidgets")
     return "its libraries and a display are there"
 
 
@@ -73,7 +76,7 @@ def _microphones() -> str:
     def ask() -> None:
         try:
             answer.set_result(microphones())
-        except TutorError as error:
+        except Exception as error:
             answer.set_exception(error)
 
     devices = Devices()
@@ -89,12 +92,27 @@ def _microphones() -> str:
     return ", ".join(names)
 
 
+def _decoder() -> str:
+    import numpy as np
+
+    from tutor.acoustics.sound import RATE
+    from tutor.audio import ffmpeg
+    from tutor.audio.files import encode_flac
+
+    if not ffmpeg.decode(encode_flac(np.sin(np.arange(RATE // 2) / 9), RATE), 1, RATE):
+        raise TutorError(
+            "Their decoder does not work. Install Mandarin Tutor again; your history will be kept."
+        )
+    return "their decoder runs"
+
+
 def _folder() -> str:
     folder = data_folder()
     try:
-        tempfile.TemporaryFile(
-            dir=next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        ).close()
+        # Not `tempfile`, which on Windows tries billions of names in a folder that it may not write to.
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+        (trial := nearest / f".{uuid.uuid4().hex}.part").touch()
+        trial.unlink()
     except OSError as error:
         raise TutorError(
             f"{folder} cannot be written: {error.strerror}. MANDARIN_TUTOR_HOME moves it."

@@ -10,7 +10,7 @@ from tutor.lists.items import Drill
 from tutor.mandarin import scripts
 from tutor.mandarin.prompt import Syllable
 from tutor.study.checked_voice import CheckedVoice
-from tutor.study.history import History
+from tutor.study.history import DELETED_ELSEWHERE, History
 from tutor.study.kept import Kept
 from tutor.study.profiles import Profiles
 from tutor.study.records import Learner
@@ -54,6 +54,7 @@ class Context(QObject):
         self.player = Player(self._devices)
         self.recorder = Recorder(self._devices, self.player)
         self._noticed.connect(self.problem, Qt.ConnectionType.QueuedConnection)
+        self._noticed.connect(self._follow_deletion, Qt.ConnectionType.QueuedConnection)
         self.history = History(notify=self._noticed.emit)
         self.profiles = Profiles(self.history)
         self.voice = CheckedVoice()
@@ -77,15 +78,26 @@ class Context(QObject):
         """Add, switch, update or delete learners in the worker, and then tell every view."""
 
         def changed(_: object) -> None:
-            self._apply_settings()
-            if self._learner_id != self.learner.id:
-                self._learner_id = self.learner.id
-                self.learner_changed.emit()
-            self.settings_changed.emit()
+            self._announce_learner()
             if done:
                 done()
 
         self.worker.run(lambda: change(self.profiles), changed, failed)
+
+    def reload_learners(self) -> None:
+        """Catch up with another open copy of the app, and try again to save anything that is waiting."""
+        self.worker.run(self.profiles.reload, lambda changed: self._announce_learner() if changed else None)
+
+    def _follow_deletion(self, notice: str) -> None:
+        if notice == DELETED_ELSEWHERE:
+            self.reload_learners()
+
+    def _announce_learner(self) -> None:
+        self._apply_settings()
+        if self._learner_id != self.learner.id:
+            self._learner_id = self.learner.id
+            self.learner_changed.emit()
+        self.settings_changed.emit()
 
     def update_learner(self, **fields: Any) -> None:
         self.change_profiles(lambda profiles: profiles.update(**fields))
@@ -127,9 +139,10 @@ class Context(QObject):
         self.message.emit(text, "problem")
 
     def close(self) -> None:
-        if not self._closed:
-            self._closed = True
-            self.closing.emit()
+        if self._closed:
+            return
+        self._closed = True
+        self.closing.emit()
         self.player.stop()
         self.recorder.release()
         self.worker.close()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from tutor.errors import TutorError
+from tutor.errors import TutorError, cure_for
 
 T = TypeVar("T")
 ProgressCallback = Callable[[float], None]
@@ -37,6 +37,8 @@ def describe(error: BaseException) -> str:
     """A failure in words for the user."""
     if isinstance(error, TutorError):
         return str(error)
+    if isinstance(error, ImportError):
+        return cure_for(error)
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)

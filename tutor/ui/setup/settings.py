@@ -39,20 +39,20 @@ class SettingsView(QWidget):
         self._range = label("", "caption", wrap=True)
         left = column(self._learner_card(), self._marking_card())
         right = column(self._display_card(), self._voice_card())
-        self._data = DataPanel(context)
+        self.data = DataPanel(context)
         about = label(
             f"Mandarin Tutor {version('mandarin-tutor')}. Code: MIT licence. Models: CC BY-SA 4.0.",
             "caption",
         )
         heading = row(label("Settings", "title"), STRETCH, about)
-        cards = (row((left, 1), (right, 1), gap=GAP), Card(self._data, title="Your data"))
+        cards = (row((left, 1), (right, 1), gap=GAP), Card(self.data, title="Your data"))
         column(heading, *cards, STRETCH, margin=MARGIN, on=(page := QWidget()))
         column(scrolling(page), on=self)
         context.settings_changed.connect(self._refresh)
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._data.refresh()
+        self.data.refresh()
 
     def _learner_card(self) -> Card:
         measure = Button("Measure again", lambda: self._context.go_to("voice range"), icon="mic")
@@ -114,7 +114,7 @@ class SettingsView(QWidget):
     def _refresh(self) -> None:
         learner = self._context.learner
         if self.isVisible():
-            self._data.refresh()
+            self.data.refresh()
         self.name.setText(learner.name)
         self.language.setCurrentIndex(self.language.findData(learner.first_language))
         for field, control in self.choices.items():

@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,12 +17,13 @@ _SIZE = (1280, 720)
 _COLLECT_EVERY_MS = 500
 
 
-def launch(path: Path | None) -> int:
-    """Run the app until its window is closed. `path` is a file to open."""
-    window = start(path)
+def launch(paths: Sequence[Path] | None) -> int:
+    """Run the app until its window is closed. `paths` are files to open."""
+    window = start(paths)
     from PySide6.QtWidgets import QApplication
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    # SIGHUP comes when the terminal that started the app is closed. Windows has none.
+    for number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(number, lambda *_: QApplication.exit())
     try:
         return QApplication.exec()
@@ -29,7 +31,7 @@ def launch(path: Path | None) -> int:
         stop(window)
 
 
-def start(path: Path | None = None) -> "MainWindow":
+def start(paths: Sequence[Path] | None = None) -> "MainWindow":
     """Show the window, with the models loading behind it."""
     system.check_qt(window=True)
     # Collection runs on a timer instead: in whichever thread it fell due, it could destroy a widget there.
@@ -42,10 +44,10 @@ def start(path: Path | None = None) -> "MainWindow":
 
     from tutor.ui.services.context import Context
     from tutor.ui.services.worker import describe
+    from tutor.ui.shell.application import Application
     from tutor.ui.shell.window import MainWindow
 
-    if not QApplication.instance():
-        QApplication(["mandarin-tutor"])
+    application = QApplication.instance() or Application()
     QApplication.setDesktopFileName("mandarin-tutor")
     context = Context()
     sys.excepthook = lambda kind, error, traceback: context.problem(describe(error))
@@ -55,8 +57,13 @@ def start(path: Path | None = None) -> "MainWindow":
     if not QFontMetrics(window.font()).inFontUcs4(ord("怕")):
         cure = f"Run: {system.apt_line([system.FONT_PACKAGE])}" if sys.platform == "linux" else "Install one."
         context.problem(f"This computer has no Chinese font, so characters show as boxes. {cure}")
-    if path:
-        window.open_paths([path])
+    if isinstance(application, Application):
+        application.files_opened.connect(window.open_paths)
+        application.activated.connect(context.reload_learners)
+        # When the user logs out of Windows or macOS, the process may be ended before `exec` returns.
+        application.aboutToQuit.connect(context.close)
+    if paths:
+        window.open_paths(list(paths))
     context.worker.run(_load_models)
     context.worker.run(_load_views, lambda _: gc.freeze())
     gc.freeze()
