@@ -1,5 +1,6 @@
 # ruff: noqa: F811 (pytest passes the imported fixture by name)
 import shutil
+import time
 import zipfile
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def test_every_syllable_that_is_asked_for_exists_at_the_source(shared):
 
 def test_the_learners_own_words_come_first():
     names = names_for([parse("汽車"), parse("怕 pa4"), parse("ni3 hao3")])
-    assert set(names[:6]) == {"qi4", "che1", "pa4", "ni2", "hao3", "汽车"}
+    assert names[:7] == ["qi4", "che1", "汽车", "pa4", "怕", "ni2", "hao3"]
     assert sorted(names) == sorted([*SYLLABLE_NAMES, "汽车", "怕"])
 
 
@@ -72,16 +73,46 @@ def test_cancelling_does_not_wait_for_a_stalled_server_and_keeps_what_arrived(se
     [
         ("cut", "connection was cut"),
         ("corrupt", "not a sound file"),
-        (429, "answered 429"),
+        (429, "too many requests"),
         (404, "answered 404"),
     ],
 )
-def test_a_broken_network_stops_the_download_early_and_is_named(server, fault, cause):
+def test_a_broken_network_stops_the_download_early_and_is_named(server, monkeypatch, fault, cause):
+    monkeypatch.setattr(voice_install, "FIRST_PAUSE_S", 0.01)
     server.faults = {"*": fault}
     with pytest.raises(TutorError, match=cause):
         download(Voice(), SYLLABLE_NAMES)
     assert len(server.requests) < len(SYLLABLE_NAMES) / 4
     assert files(Voice()) == []
+
+
+@pytest.mark.parametrize("form", ["seconds", "date"])
+def test_retry_after_is_obeyed_and_the_download_carries_on(server, form):
+    server.allowance = 10
+    if form == "date":
+        server.retry_after = lambda handler: handler.date_time_string(time.time() + 2)
+    assert download(Voice(), SYLLABLE_NAMES[:40]) == Outcome(added=40, failed=0)
+    # Only requests that were already on their way come during the rest.
+    assert 1 <= server.refusals <= voice_install.CONNECTIONS
+
+
+def test_a_very_long_pause_is_named_and_still_holds_for_the_next_try(server):
+    server.allowance, server.retry_after = 0, lambda handler: "7200"
+    for _ in range(2):
+        with pytest.raises(TutorError, match=r"Try again in 12\d minutes"):
+            download(Voice(), ["ba1"])
+    assert server.requests.total() == 1
+
+
+def test_a_whole_copy_of_the_source_leaves_no_word_to_ask_for(shared, tmp_path, monkeypatch):
+    listed = (shared / "audio-cmn/files.txt").read_text(encoding="utf-8").splitlines()
+    names = {Path(path).name for path in listed if path.startswith("64k/hsk/")}
+    assert sum(map(bool, map(voice_install._RECORDING.fullmatch, names))) == voice_install.WORDS_AT_SOURCE
+    monkeypatch.setattr(voice_install, "WORDS_AT_SOURCE", 2)
+    for word, missing in (("怕", ["机票", "ba1"]), ("汽车", ["ba1"])):
+        (tmp_path / file_name(word)).write_bytes(mp3())
+        install_from(tmp_path, Voice().folder)
+        assert Voice().missing(["机票", "ba1"]) == missing
 
 
 def test_a_server_that_never_answers_is_named(server, monkeypatch):

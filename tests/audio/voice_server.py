@@ -2,6 +2,7 @@
 
 import io
 import threading
+import time
 from collections import Counter
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +27,11 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(self.path)
         self.server.requests[path] += 1
+        if self.server.refuses():
+            self.send_response(429)
+            self.send_header("Retry-After", self.server.retry_after(self))
+            self.end_headers()
+            return
         fault = self.server.faults.get(path, self.server.faults.get("*"))
         if fault == "stall":
             self.server.released.wait(60)
@@ -46,6 +52,22 @@ class Handler(BaseHTTPRequestHandler):
 
 class Server(ThreadingHTTPServer):
     request_queue_size = 64
+    allowance = None
+    """How many requests it answers before it wants a second's rest."""
+    resting_until, refusals, counting = 0.0, 0, threading.Lock()
+
+    def retry_after(self, handler):
+        return "1"
+
+    def refuses(self):
+        with self.counting:
+            if self.allowance is not None:
+                self.allowance -= 1
+                if self.allowance < 0:
+                    self.allowance, self.resting_until = None, time.monotonic() + 1
+            resting = time.monotonic() < self.resting_until
+            self.refusals += resting
+            return resting
 
 
 @pytest.fixture(autouse=True)
@@ -54,8 +76,10 @@ def server(monkeypatch):
     with Server(("127.0.0.1", 0), Handler) as server:
         server.requests, server.faults, server.released = Counter(), {}, threading.Event()
         monkeypatch.setattr(voice_install, "ADDRESS", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(voice_install, "RETRY_S", 0.01)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.released.set()
         server.shutdown()
+        voice_install._PAUSES.clear()

@@ -2,12 +2,18 @@
 import pytest
 
 from tests.audio.voice_server import server  # noqa: F401
+from tutor.audio.voice import SYLLABLE_NAMES
 from tutor.lists.items import Item
-from tutor.ui.setup.voice_dialog import VoiceDialog
+from tutor.study.course.standing import choose
+from tutor.study.course.units import course_items, units
+from tutor.study.needed_words import soonest_needed
+from tutor.ui.setup.voice_dialog import VoiceDialog, offer_voice
 
 
 @pytest.fixture
-def dialog(qtbot, context, settle):
+def dialog(qtbot, context, settle, monkeypatch):
+    monkeypatch.setattr("tutor.audio.voice_install.SYLLABLE_NAMES", ("a1", *SYLLABLE_NAMES[20:120], "ba4"))
+    monkeypatch.setattr("tutor.ui.setup.voice_dialog.soonest_needed", lambda *_: [])
     dialog = VoiceDialog(context, None, [Item("xiong2 mao1", "熊貓")])
     qtbot.addWidget(dialog)
     dialog.show()
@@ -18,7 +24,7 @@ def dialog(qtbot, context, settle):
 def test_nothing_is_fetched_until_asked_and_a_stopped_download_resumes(
     qtbot, server, context, dialog, settle
 ):
-    assert "about 20 MB" in dialog.status.text() and not server.requests
+    assert " MB" in dialog.status.text() and not server.requests
     server.faults = {"/64k/syllabs/cmn-a1.mp3": "stall", "/64k/syllabs/cmn-ba4.mp3": "corrupt"}
     dialog.fetch.click()
     qtbot.waitUntil(lambda: dialog.bar.value() > 0, timeout=30_000)
@@ -45,3 +51,29 @@ def test_a_failure_is_named_and_can_be_tried_again(server, dialog, settle, tmp_p
     dialog.install(tmp_path)
     settle()
     assert "holds no recordings" in dialog.note.text()
+
+
+def test_a_paused_download_says_so_and_goes_on_behind_the_window(
+    server, window, context, settle, until, monkeypatch
+):
+    monkeypatch.setattr("tutor.audio.voice_install.SYLLABLE_NAMES", ("ba1", "ba2", "ba3"))
+    monkeypatch.setattr("tutor.ui.setup.voice_dialog.soonest_needed", lambda *_: [])
+    server.allowance = 1
+    offer_voice(context, window)
+    settle()
+    (dialog,) = window.findChildren(VoiceDialog)
+    dialog.fetch.click()
+    until(lambda: "carries on by itself" in dialog.note.text())
+    dialog.reject()
+    offer_voice(context, window)
+    assert window.findChildren(VoiceDialog) == [dialog] and dialog.isVisible()
+    dialog.reject()
+    settle()
+    assert "Native voice: Recordings added: 3." in window.messages.cards
+
+
+def test_the_words_of_the_learner_s_place_in_the_course_come_first(context):
+    unit = list(units().values())[-1]
+    choose(context.history, context.learner.id, start=unit.key)
+    needed = list(dict.fromkeys(soonest_needed(context.history, context.learner.id)))
+    assert set(unit.items) <= set(needed[: len(unit.items) + 60]) and set(course_items()) <= set(needed)

@@ -21,6 +21,8 @@ CREDIT = "Recorded by Chen Wang and Yue Tan for audio-cmn (Hugo Lopez, Shtooka),
 
 SYLLABLE_NAMES = tuple(f"{base}{tone}" for base in SYLLABLES if base != "yo" for tone in (1, 2, 3, 4))
 """The voice has no yo, and its files for tone 5 are not neutral tones."""
+ALL_WORDS = "cmn-others.lacking"
+"""An empty file of this name says that every word that the source has is here."""
 MAX_WORD_SYLLABLES = 8
 MARGIN_S = 0.12
 
@@ -76,8 +78,8 @@ class Voice:
         return [name for name in dict.fromkeys(names) if not self.find(name) and not self._lacks(name)]
 
     def _lacks(self, name: str) -> bool:
-        marker = self.lack_marker(name)
-        return marker.exists() or (BUILT_IN / marker.name).exists()
+        markers = [self.lack_marker(name).name, *[ALL_WORDS] * (not name.isascii())]
+        return any((folder / marker).exists() for folder in (self.folder, BUILT_IN) for marker in markers)
 
     def lack_marker(self, name: str) -> Path:
         return (self.folder / file_name(name)).with_suffix(".lacking")

@@ -4,11 +4,15 @@ import io
 import multiprocessing
 import re
 import ssl
+import threading
+import time
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 from functools import partial
 from http import HTTPStatus
 from http.client import HTTPException
@@ -20,7 +24,7 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 from tutor.audio.files import read_sound
-from tutor.audio.voice import SYLLABLE_NAMES, Voice, file_name, word_name
+from tutor.audio.voice import ALL_WORDS, SYLLABLE_NAMES, Voice, file_name, word_name
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import HANZI
@@ -32,8 +36,14 @@ MAX_FILE_BYTES = 1_000_000
 MIN_DURATION_S = 0.15
 MAX_ZIP_ENTRIES = 100_000
 """The source's own zip has each of about 10,000 recordings at several bit rates."""
+WORDS_AT_SOURCE = 8569
 CONNECTIONS = 8
 ATTEMPTS = 3
+RETRY_S = 1.0
+FIRST_PAUSE_S = 60.0
+"""When the server asks for a pause and does not say how long. It doubles each time."""
+LONGEST_PAUSE_S = 3600
+MAX_PAUSES_IN_A_ROW = 6
 TIMEOUT_S = 15
 POLL_S = 0.1
 MAX_FAILURES_IN_A_ROW = 12
@@ -43,7 +53,7 @@ Progress = Callable[[float], None]
 """Told the fraction done. It may raise to cancel; whatever has arrived is kept."""
 
 _RECORDING = re.compile(rf"cmn-([a-z]{{1,6}}[1-4]|{HANZI}{{1,16}})\.mp3")
-_LACK_MARKER = re.compile(rf"cmn-{HANZI}{{1,16}}\.lacking")
+_LACK_MARKER = re.compile(rf"cmn-{HANZI}{{1,16}}\.lacking|{re.escape(ALL_WORDS)}")
 """Between them, these match every name that `download` can write."""
 
 
@@ -55,27 +65,72 @@ class Outcome:
 
 
 def names_for(prompts: Iterable[Prompt]) -> list[str]:
-    """These prompts' own syllables first, then their words, then every other syllable."""
-    prompts = list(prompts)
-    own = {f"{syllable.base}{syllable.spoken_tone}" for prompt in prompts for syllable in prompt.syllables}
-    words = [word for prompt in prompts if (word := word_name(prompt))]
-    return list(dict.fromkeys([*(name for name in SYLLABLE_NAMES if name in own), *words, *SYLLABLE_NAMES]))
+    """Each prompt's syllables and then its word, in the order given, and then every other syllable."""
+    names: list[str] = []
+    known = set(SYLLABLE_NAMES)
+    for prompt in prompts:
+        names += filter(known.__contains__, (f"{each.base}{each.spoken_tone}" for each in prompt.syllables))
+        names += filter(None, [word_name(prompt)])
+    return list(dict.fromkeys([*names, *SYLLABLE_NAMES]))
+
+
+class _Pause:
+    """A server's request to wait. It holds for every connection, and for a download that is started again."""
+
+    def __init__(self) -> None:
+        self.until = 0.0
+        self.in_a_row = 0
+        self._changing = threading.Lock()
+
+    def begin(self, refusal: HTTPError) -> None:
+        with self._changing:
+            self.in_a_row += (
+                time.monotonic() >= self.until
+            )  # Connections that are refused together count once.
+            length_s = _retry_after_s(refusal) or FIRST_PAUSE_S * 2 ** (self.in_a_row - 1)
+            self.until = max(self.until, time.monotonic() + length_s)
+
+
+_PAUSES: defaultdict[str, _Pause] = defaultdict(_Pause)
+
+
+def pause_left_s() -> float:
+    """How much longer the server has asked to be left alone."""
+    return max(0.0, _PAUSES[ADDRESS].until - time.monotonic())
+
+
+def _retry_after_s(refusal: HTTPError) -> float | None:
+    """The header gives seconds, or a date on the server's own clock."""
+    value = refusal.headers.get("Retry-After", "").strip()
+    with suppress(ValueError, TypeError):
+        if value.isdecimal():
+            return max(RETRY_S, float(value))
+        later, now = (parsedate_to_datetime(date) for date in (value, refusal.headers["Date"]))
+        return max(RETRY_S, (later - now).total_seconds())
+    return None
 
 
 def download(voice: Voice, names: Iterable[str], progress: Progress = lambda fraction: None) -> Outcome:
-    """Fetch those of `names` that are missing. Calling it again resumes."""
+    """Fetch those of `names` that are missing, in order, pausing when the server asks. Calling it again resumes."""
     wanted = voice.missing(names)
-    tls = ssl.create_default_context()
+    tls, ended, pause = ssl.create_default_context(), threading.Event(), _PAUSES[ADDRESS]
+    pause.in_a_row = 0
     added = failed = in_a_row = 0
     # Its threads are daemons that only fetch, so neither cancelling nor quitting waits for a stalled server.
-    with ThreadPool(CONNECTIONS) as pool:
-        arrivals = pool.imap_unordered(lambda name: (name, _fetch(name, tls)), wanted)
+    with ThreadPool(CONNECTIONS) as pool, ExitStack() as at_end:
+        at_end.callback(ended.set)
+        arrivals = pool.imap_unordered(lambda name: (name, _fetch(name, tls, pause, ended)), wanted)
         done = 0
         while done < len(wanted):
             progress(done / len(wanted))
             try:
                 name, result = arrivals.next(POLL_S)
             except multiprocessing.TimeoutError:
+                if pause.in_a_row > MAX_PAUSES_IN_A_ROW or pause_left_s() > LONGEST_PAUSE_S:
+                    raise TutorError(
+                        "The download stopped: the server has had too many requests from your network. "
+                        f"What has arrived is kept. Try again in {pause_left_s() / 60 + 1:,.0f} minutes."
+                    ) from None
                 continue
             done += 1
             if isinstance(result, str):
@@ -88,13 +143,18 @@ def download(voice: Voice, names: Iterable[str], progress: Progress = lambda fra
     return Outcome(added, failed)
 
 
-def _fetch(name: str, tls: ssl.SSLContext) -> bytes | str:
+def _fetch(name: str, tls: ssl.SSLContext, pause: _Pause, ended: threading.Event) -> bytes | str:
     """A sound file; no bytes if the voice lacks the word; or why it could not be had."""
     is_word = not name.isascii()
     address = f"{ADDRESS}/64k/{'hsk' if is_word else 'syllabs'}/{quote(file_name(name))}"
-    for _ in range(ATTEMPTS):
+    failures, cause = 0, ""
+    while failures < ATTEMPTS and not ended.is_set():
+        if time.monotonic() < pause.until:
+            ended.wait(POLL_S)
+            continue
         try:
             with urlopen(address, timeout=TIMEOUT_S, context=tls) as response:
+                pause.in_a_row = 0
                 data: bytes = response.read(MAX_FILE_BYTES)
                 # Half an MP3 still decodes, so only the promised length shows that it was cut.
                 cause = "the connection was cut" if response.length else "what arrived is not a sound file"
@@ -102,10 +162,16 @@ def _fetch(name: str, tls: ssl.SSLContext) -> bytes | str:
                     return data
         except HTTPError as error:
             if error.code == HTTPStatus.NOT_FOUND and is_word:
+                pause.in_a_row = 0
                 return b""
+            if error.code == HTTPStatus.TOO_MANY_REQUESTS or "Retry-After" in error.headers:
+                pause.begin(error)
+                continue
             cause = f"the server answered {error.code} ({error.reason})"
         except (OSError, HTTPException) as error:
             cause = f"the server cannot be reached ({getattr(error, 'reason', error)})"
+        failures += 1
+        ended.wait(RETRY_S * failures * (failures < ATTEMPTS))
     return cause
 
 
@@ -135,6 +201,8 @@ def install_from(source: Path, folder: Path, progress: Progress = lambda fractio
         # Without these, a computer with no network would be offered words that the voice does not have.
         for name in filter(_LACK_MARKER.fullmatch, named):
             _keep(folder / name, b"")
+        if sum(not name.isascii() for name in chosen) >= WORDS_AT_SOURCE:
+            _keep(folder / ALL_WORDS, b"")
     return Outcome(added, failed)
 
 

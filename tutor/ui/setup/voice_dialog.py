@@ -1,15 +1,24 @@
 """Getting the reference voice."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from pathlib import Path
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
 
 from tutor.audio.voice import CREDIT
-from tutor.audio.voice_install import MEAN_FILE_BYTES, Outcome, download, install_from, names_for
+from tutor.audio.voice_install import (
+    MEAN_FILE_BYTES,
+    Outcome,
+    download,
+    install_from,
+    names_for,
+    pause_left_s,
+)
 from tutor.classroom.homework import received
 from tutor.lists.items import Item
-from tutor.study.drills import built_in_items
+from tutor.study.needed_words import soonest_needed
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Icon, column, label, restyle, row
 from tutor.ui.services.context import Context
 from tutor.ui.services.worker import ProgressCallback
@@ -19,23 +28,26 @@ _JOB = "voice"
 
 def offer_voice(context: Context, parent: QWidget, items: Sequence[Item] = ()) -> None:
     """Open the dialog without blocking. `items` are words to fetch besides drills' and assignments'."""
-    dialog = VoiceDialog(context, parent, items)
-    dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    window = parent.window()
+    dialog = next((each for each in window.findChildren(VoiceDialog) if each.working), None)
+    (dialog or VoiceDialog(context, window, items)).open()
 
 
 class VoiceDialog(QDialog):
+    """Closed while it works, it stays out of sight until it has finished, so that the learner can practise."""
+
     def __init__(self, context: Context, parent: QWidget | None = None, items: Sequence[Item] = ()) -> None:
         super().__init__(parent)
         self._context, self._items = context, items
         self._missing: list[str] = []
-        self._working = False
+        self.working = self._dismissed = self._downloading = self._paused = False
         self.setWindowTitle("Native voice")
         self.status, self.note = label("Checking what is installed…", wrap=True), label("", wrap=True)
         self.bar = QProgressBar(maximum=1000)
         self.bar.setAccessibleName("Progress")
         self.fetch = Button("Download", self._download, kind="primary", icon="download")
         self.stop = Button("Stop", self._stop, icon="pause")
+        self._close = Button("Close", self.reject)
         self._offline = [
             Button("From a folder…", self._choose_folder, icon="folder"),
             Button("From a zip…", self._choose_zip, icon="file"),
@@ -53,7 +65,7 @@ class VoiceDialog(QDialog):
             Card(row((self.status, 1), self.fetch, self.stop, gap=16), self.bar, self.note),
             label(f"{CREDIT} {privacy}", "caption", wrap=True),
             STRETCH,
-            row(label("No network?", "muted"), *self._offline, STRETCH, Button("Close", self.reject)),
+            row(label("No network?", "muted"), *self._offline, STRETCH, self._close),
             gap=16,
             margin=24,
             on=self,
@@ -63,21 +75,32 @@ class VoiceDialog(QDialog):
         self._rest()
 
     def install(self, source: Path) -> None:
+        self._downloading = False
         self._start(f"Copying from {source.name}…", lambda report: install_from(source, self._folder, report))
 
     def done(self, result: int) -> None:
-        self._context.worker.cancel(_JOB)
-        if self._working:
-            self._context.voice_changed.emit()
         super().done(result)
+        self._dismissed = True
+        if self.working:
+            self._context.voice_changed.emit()
+        else:
+            self._context.worker.cancel(_JOB)
+            self.deleteLater()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._dismissed = False
 
     @property
     def _folder(self) -> Path:
         return self._context.voice.folder
 
     def _download(self) -> None:
-        voice, names = self._context.voice, self._missing
-        self._start(f"Downloading {_size(names)}…", lambda report: download(voice, names, report))
+        voice, names, self._downloading = self._context.voice, self._missing, True
+        self._start(
+            f"Downloading {_size(names)}. Your next lessons come first.",
+            lambda report: download(voice, names, report),
+        )
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, "The folder that holds the voice"):
@@ -97,9 +120,21 @@ class VoiceDialog(QDialog):
             work,
             self._finished,
             lambda reason: self._rest(reason, "bad"),
-            progress=lambda fraction: self.bar.setValue(int(1000 * fraction)),
+            progress=self._show_progress,
             key=_JOB,
         )
+
+    def _show_progress(self, fraction: float) -> None:
+        self.bar.setValue(int(1000 * fraction))
+        left_s = ceil(pause_left_s()) if self._downloading else 0
+        if left_s:
+            clock = f"{left_s // 60}:{left_s % 60:02}"
+            self.note.setText(f"GitHub asks for a pause. The download carries on by itself in {clock}.")
+            restyle(self.note, "role", "muted")
+            if not self._paused:  # What has arrived can be used meanwhile.
+                self._context.voice_changed.emit()
+        self._paused = bool(left_s)
+        self.note.setVisible(self._paused)
 
     def _stop(self) -> None:
         self._rest("Stopped. What has arrived is kept.")
@@ -113,9 +148,13 @@ class VoiceDialog(QDialog):
 
     def _rest(self, note: str = "", role: str = "muted") -> None:
         """Stop any work, and find out what is still missing."""
-        if self._working:
+        if self.working:
             self._context.voice_changed.emit()
         self._show_working(False)
+        if self._dismissed:
+            self._context.tell(f"Native voice: {note}", "good" if role == "good" else "problem")
+            self.deleteLater()
+            return
         self.fetch.setEnabled(False)
         self.note.setText(note)
         self.note.setVisible(bool(note))
@@ -124,8 +163,9 @@ class VoiceDialog(QDialog):
 
     def _survey(self, report: ProgressCallback) -> tuple[list[str], bool]:
         context, prompts = self._context, []
-        voice, homework = context.voice, received(context.history, context.learner.id)
-        for item in (*self._items, *(i for work in homework for i in work.drill.items), *built_in_items()):
+        voice, history, learner = context.voice, context.history, context.learner.id
+        homework = [item for work in received(history, learner) for item in work.drill.items]
+        for item in dict.fromkeys([*self._items, *homework, *soonest_needed(history, learner)]):
             report(0)  # A long list takes a while to read, and the dialog may be closed meanwhile.
             prompts.append(item.prompt)
         return voice.missing(names_for(prompts)), voice.installed
@@ -144,8 +184,9 @@ class VoiceDialog(QDialog):
         self.fetch.setFocus()
 
     def _show_working(self, working: bool) -> None:
-        self._working = working
+        self.working = working
         self.fetch.setVisible(not working)
+        self._close.relabel("Practise meanwhile" if working else "Close")
         self.stop.setVisible(working)
         self.bar.setVisible(working)
         for button in self._offline:

@@ -48,7 +48,7 @@ def open_paths(context: Context, show_tab: ShowTab, paths: list[Path], sound_tab
         opened = paths[:1] if None in kinds else paths
         if kinds[0] is None:
             try:
-                begin = _read_list(context, paths[0])
+                begin = _read_list(context, learner, paths[0])
             except TutorError:
                 if paths[0].suffix.lower() in files.SUFFIXES:
                     return score  # A damaged sound, which the view will name as one.
@@ -78,14 +78,16 @@ def open_paths(context: Context, show_tab: ShowTab, paths: list[Path], sound_tab
     context.worker.run_long(lambda report: read(), lambda rest: rest(), key="open")
 
 
-def _read_list(context: Context, path: Path) -> Callable[[], None]:
+def _read_list(context: Context, learner: str, path: Path) -> Callable[[], None]:
     from tutor.lists.reader import read_list
+    from tutor.study import own_lists
 
     found = read_list(path)
+    drill = own_lists.keep(context.history, learner, found.drill) if found.drill.items else None
 
     def finish() -> None:
-        if found.drill.items:
-            context.practise(found.drill)
+        if drill:
+            context.practise(drill)
         if count := len(found.problems):
             lines = [f"{count} {'row' if count == 1 else 'rows'} of {path.name} could not be read."]
             lines += map(str, found.problems[:_PROBLEMS_SHOWN])
