@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from notices import notices
 
+from tutor.audio import ffmpeg
 from tutor.audio.voice_install import install_from
 from tutor.errors import TutorError
 from tutor.resources import ASSETS
@@ -60,7 +62,7 @@ def debian_package() -> Path:
         shutil.copyfile(source, root / "usr/share" / target)
     (root / "usr/bin").mkdir()
     (root / "usr/bin" / NAME).symlink_to(f"/opt/{NAME}/{NAME}")
-    libraries = system.QT_LIBRARIES | system.X11_LIBRARIES | system.SOUND_LIBRARIES
+    libraries = system.QT_LIBRARIES | system.X11_LIBRARIES | system.SOUND_LIBRARIES | ffmpeg.LIBRARIES
     # The bundled Python needs the C library that it was built against, or a later one.
     libc = f"libc6 (>= {os.confstr('CS_GNU_LIBC_VERSION').split()[1]})"
     architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
@@ -88,7 +90,7 @@ def windows_installer() -> Path:
 
 
 def macos_image() -> Path:
-    folder, image = BUILD / "dmg", DIST / f"{NAME}-{VERSION}.dmg"
+    folder, image = BUILD / "dmg", DIST / f"{NAME}-{VERSION}-{platform.machine()}.dmg"
     shutil.rmtree(folder, ignore_errors=True)
     run("ditto", DIST / "Mandarin Tutor.app", folder / "Mandarin Tutor.app")
     (folder / "Applications").symlink_to("/Applications")

@@ -5,6 +5,7 @@ AppName=Mandarin Tutor
 AppVersion={#Version}
 DefaultDirName={autopf}\Mandarin Tutor
 DisableProgramGroupPage=yes
+MinVersion=10.0.17763
 PrivilegesRequired=lowest
 ArchitecturesAllowed=x64compatible
 ArchitecturesInstallIn64BitMode=x64compatible

@@ -14,7 +14,7 @@ OWN_WORDS = 500
 
 
 def soonest_needed(history: History, learner: str) -> list[Item]:
-    """Today's practice, the next units, the learner's lists, the drills, and then the rest of the course. Some come twice."""
+    """Today's practice, the next units, the learner's lists, the drills, the rest of the course. Some come twice."""
     current = standing_of(history, learner).current
     ahead = [unit for unit in units().values() if current and unit.number >= current.number]
     return [
