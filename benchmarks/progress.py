@@ -1,6 +1,6 @@
-"""The Progress view with 50,000 takes: from the click on its tab to the last plot drawn.
+"""The course's map and Progress with 50,000 takes: from the click on the tab until all of it is drawn.
 
-The takes are made up: two years of a learner who improves, on the built-in words.
+The takes are made up: two years of a learner who improves, on the course's words and sentences and HSK 1 to 3.
 """
 
 import multiprocessing
@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
+from itertools import chain
 from pathlib import Path
 
 from benchmarks.desk import StallWatch, settle, wait
@@ -20,22 +21,30 @@ from testbed.virtual_microphone import VirtualMicrophone
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring.assessment import Assessment, Final, Initial, SyllableResult, Tone
 from tutor.study import schema
+from tutor.study.course.hsk import hsk_list
+from tutor.study.course.standing import choose
+from tutor.study.course.units import course_items
 from tutor.study.database import Database
-from tutor.study.drills import built_in_items
 from tutor.study.history import History, now
 from tutor.study.profiles import Profiles
 from tutor.study.records import Take
 
 RUNS = 5
 SETTLING_TURNS = 30
-"""Of the event loop, for the Practice view to finish loading, as it has by the time anyone leaves it."""
+"""Of the event loop, for the view before to finish loading, as it has by the time anyone leaves it."""
 TARGET_MS = 300
+LEVELS = (1, 2, 3)
+VIEWS = {
+    "The map": ("course", ""),
+    "Progress": ("progress", "sounds"),
+    "Progress, aspiration and tones": ("progress", "charts"),
+}
 _CONTOURS = {1: (4.8, 4.8), 2: (2.8, 4.8), 3: (2.2, 1.2), 4: (5.0, 1.4), 5: (2.5, 2.0)}
 
 
 def made_up_takes(learner: str, count: int, days: int) -> Iterator[Take]:
     rng, end = random.Random(1), now()
-    prompts = [item.prompt for item in built_in_items()]
+    prompts = [item.prompt for item in chain(course_items(), *(hsk_list(level).items for level in LEVELS))]
     for number in range(count):
         skill, prompt, results = number / count, rng.choice(prompts), []
         for syllable in prompt.syllables:
@@ -78,6 +87,7 @@ def fill(folder: Path, count: int, days: int) -> None:
     """In one transaction, and with an empty file for each recording, so that it takes seconds."""
     history = History(folder)
     learner = Profiles(history).update(welcomed=True).id
+    choose(history, learner, hsk_levels=LEVELS)
 
     def insert(db: sqlite3.Connection) -> None:
         for take in made_up_takes(learner, count, days):
@@ -89,7 +99,7 @@ def fill(folder: Path, count: int, days: int) -> None:
     Database(history.folder, print).run(insert, write=True)
 
 
-def open_progress() -> tuple[float, float, float]:
+def open_tab(tab: str, section: str) -> tuple[float, float, float]:
     """The wall-clock time, the CPU time and the GUI thread's longest stall, in milliseconds."""
     from PySide6.QtWidgets import QApplication
 
@@ -100,6 +110,7 @@ def open_progress() -> tuple[float, float, float]:
     window = MainWindow(context)
     window.resize(1280, 720)
     window.show()
+    window.show_tab("settings" if tab == "course" else "course")
     for _ in range(SETTLING_TURNS):
         while context.worker.busy:
             time.sleep(0.001)
@@ -107,12 +118,16 @@ def open_progress() -> tuple[float, float, float]:
         time.sleep(0.01)
         QApplication.processEvents()
     start, cpu_start = time.perf_counter(), time.process_time()
-    watch, view = StallWatch(), window.show_tab("progress")
-    wait(60, lambda: view.plan and view.charts.comparison.takes)
+    watch, view = StallWatch(), window.show_tab(tab)
+    if tab == "course":
+        wait(60, lambda: view.plan)
+    else:
+        view.sections.choose(section)
+        wait(60, lambda: view.loaded and (section != "charts" or view.charts.comparison.takes))
     QApplication.processEvents()
     drawn = time.perf_counter() - start, time.process_time() - cpu_start
     settle(window)
-    assert view.charts.summary.takes == 50_000
+    assert view.plan.standing.cards if tab == "course" else view.loaded.summary.takes == 50_000
     window.close()
     context.close()
     return 1000 * drawn[0], 1000 * drawn[1], 1000 * watch.longest[0]
@@ -129,13 +144,12 @@ def main() -> None:
         # In another process, so that no cache here is warm.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             pool.submit(fill, Path(folder), 50_000, 730).result()
-        first, *later = (open_progress() for _ in range(RUNS))
-    for name, (wall, cpu, stall) in (
-        ("first", first),
-        ("later", map(statistics.median, zip(*later, strict=True))),
-    ):
-        print(f"Progress with 50,000 takes, {name} opening: {wall:.0f} ms (target {TARGET_MS})")
-        print(f"  {cpu:.0f} ms of CPU; the GUI thread's longest stall {stall:.0f} ms")
+        for name, where in VIEWS.items():
+            first, *later = (open_tab(*where) for _ in range(RUNS))
+            medians = map(statistics.median, zip(*later, strict=True))
+            for when, (wall, cpu, stall) in (("first", first), ("later", medians)):
+                print(f"{name} with 50,000 takes, {when} opening: {wall:.0f} ms (target {TARGET_MS})")
+                print(f"  {cpu:.0f} ms of CPU; the GUI thread's longest stall {stall:.0f} ms")
     microphone.close()
     app.shutdown()
 

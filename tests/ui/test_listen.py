@@ -10,6 +10,7 @@ from tutor.acoustics.sound import resample
 from tutor.audio.voice import Voice, file_name
 from tutor.audio.voice_install import install_from
 from tutor.mandarin.syllables import SYLLABLES
+from tutor.study.listening import PITCHES
 from tutor.study.progress import results_by_day
 
 
@@ -25,8 +26,8 @@ def press(qtbot, window, key):
 
 
 def test_a_round_of_hummed_tones_from_the_keyboard_is_marked_and_saved(qtbot, window, context, view, settle):
-    quiz = view.quiz
-    assert quiz.contrast.key == "tones" and "Hummed" in quiz.source.text()
+    quiz = view.quiz.round
+    assert quiz.topic.key == "tones" and "Hummed" in quiz.source.text()
     assert Counter(question.answer for question in quiz.questions) == dict.fromkeys(range(4), 3)
     press(qtbot, window, "1")
     assert quiz.answers == [], "nothing has been played yet"
@@ -45,7 +46,7 @@ def test_a_round_of_hummed_tones_from_the_keyboard_is_marked_and_saved(qtbot, wi
 
 
 def test_a_right_answer_moves_on_by_itself(qtbot, view):
-    quiz = view.quiz
+    quiz = view.quiz.round
     quiz.play.click()
     quiz.choices[quiz.questions[0].answer].click()
     qtbot.waitUntil(lambda: quiz.position == 1)
@@ -53,8 +54,8 @@ def test_a_right_answer_moves_on_by_itself(qtbot, view):
 
 
 def test_consonants_wait_for_the_voice_and_then_use_only_whole_pairs(shared, context, view, settle):
-    quiz = view.quiz
-    quiz.topics.setCurrentRow(2)
+    quiz = view.quiz.round
+    view.quiz.choose("g/k")
     settle()
     assert quiz.no_voice.isVisible() and quiz.no_voice.title.text() == "This test needs the native voice"
     install_from(shared / "audio-cmn", context.voice.folder)
@@ -62,14 +63,17 @@ def test_consonants_wait_for_the_voice_and_then_use_only_whole_pairs(shared, con
     context.voice_changed.emit()
     settle()
     assert [choice.text() for choice in quiz.choices if choice.isVisible()] == ["gè", "kè"]
-    for question in quiz.questions:
-        assert np.array_equal(question.sounds[1], context.voice.recording("ke4"))
+    original = context.voice.recording("ke4")
+    voices = {question.voice: len(question.sounds[1]) / len(original) for question in quiz.questions}
+    assert voices == pytest.approx(
+        {f"The first speaker{how}": 1 / speed for how, speed in PITCHES.items()}, 0.01
+    )
 
 
 def test_a_pair_with_a_wrong_file_is_left_out_and_never_redrawn(shared, context, view, settle):
-    quiz, folder = view.quiz, context.voice.folder
+    quiz, folder = view.quiz.round, context.voice.folder
     install_from(shared / "audio-cmn", folder)  # Of b and p, it has only the pairs with the wrong pá and pà.
-    quiz.topics.setCurrentRow(0)
+    view.quiz.choose("b/p")
     settle()
     assert quiz.no_voice.isVisible() and "the rest of the native voice" in quiz.no_voice.title.text()
     for name in ("bao3", "pao3"):
@@ -78,7 +82,35 @@ def test_a_pair_with_a_wrong_file_is_left_out_and_never_redrawn(shared, context,
     settle()
     assert quiz.play.isVisible()
     assert {word.pinyin for question in quiz.questions for word in question.words} == {"bao3", "pao3"}
-    assert np.array_equal(quiz.questions[0].sounds[1], Voice(folder).recording("pao3"))
+    plain = next(question for question in quiz.questions if question.voice == "The first speaker")
+    assert np.array_equal(plain.sounds[1], Voice(folder).recording("pao3"))
+
+
+def test_a_tone_pair_is_chosen_by_its_tones_and_then_named(qtbot, context, view, settle):
+    view.quiz.choose("tone pairs")
+    settle()
+    quiz = view.quiz.round
+    for question in quiz.questions:
+        assert question.words[question.answer].pinyin == question.word.pinyin
+        assert not any(word.hanzi for word in question.words), "its characters would give the answer away"
+        assert (
+            len({word.pinyin[word.pinyin.index(" ") - 1] + word.pinyin[-1] for word in question.words}) == 4
+        )
+        assert not {"2 + 3", "3 + 3"} <= {word.meaning for word in question.words}, "they sound alike"
+    question = quiz.questions[0]
+    quiz.play.click()
+    quiz.choices[question.answer - 1].click()
+    assert question.word.hanzi in quiz.verdict.text() and quiz.answers == [False]
+    with qtbot.waitSignal(context.player.started):
+        quiz.choices[question.answer - 1].click()
+
+
+def test_words_are_played_by_the_second_speaker(shared, context, view, settle):
+    install_from(shared / "audio-cmn", context.voice.folder)
+    view.quiz.choose("words by puff")
+    settle()
+    heard = {q.words[q.answer].hanzi for q in view.quiz.round.questions if "second speaker" in q.voice}
+    assert heard == {"肚子", "兔子"}
 
 
 def test_the_chart_has_every_syllable_and_sounds_the_chosen_tone(

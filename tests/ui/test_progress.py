@@ -31,7 +31,9 @@ def answer_the_question(text):
     QTimer.singleShot(0, click)
 
 
-def test_it_shows_what_was_said(view):
+def test_it_shows_what_was_said(view, settle):
+    view.sections.buttons["charts"].click()
+    settle()
     charts = view.charts
     assert [number.text() for number, _ in view.figures.values()] == ["7", "1", "1"]
     assert [line.yData.tolist() for line in charts.trend.lines] == [[-70], [11, 85]]
@@ -45,21 +47,47 @@ def test_it_shows_what_was_said(view):
     assert [line.yData for line in charts.trend.lines] == [None, None]
 
 
-def test_its_buttons_lead_to_the_weakest_drills(qtbot, context, view):
-    assert view.today.text().startswith("Tone 2 / tone 3 (25% right)")
+def test_every_sound_shows_how_it_is_doing_and_leads_to_its_words(qtbot, context, view):
+    cells = view.sounds.cells
+    assert sum(sound.startswith(("initial", "final")) for sound in cells) == 21 + 38
+    shown = {
+        sound: (cells[sound].share, cells[sound].colour) for sound in ("initial p", "tone 3", "initial k")
+    }
+    assert shown == {"initial p": ("50%", "muted"), "tone 3": ("25%", "bad"), "initial k": ("", "muted")}
+    assert view.sounds.course.text() == "0 of 42 units mastered. You are at unit 1, b and p."
     with qtbot.waitSignal(context.practice_asked) as asked:
-        view.start.click()
-    assert asked.args[0].items[0] in drill_for("2/3").items
+        cells["tone 3"].click()
+    assert {item.pinyin[-1] for item in asked.args[0].items} == {"3"}
+    view.sections.buttons["charts"].click()
     with qtbot.waitSignal(context.practice_asked) as asked:
         view.charts.mend.click()
     assert asked.args == [drill_for("2/3")]
 
 
+def test_listening_reading_and_the_goal(context, view, settle):
+    learner, text = context.learner.id, "他们今天去公园看花，" * 3
+    for chosen in "2223":
+        context.history.save_answer(learner, "2/3", "2", chosen)
+    for take in (verdict(text, initial="f", tone=4), verdict(text)):
+        context.history.save(learner, SOUND, 16000, take)
+    view.goal.choice.setCurrentIndex(0)
+    view.goal.choice.activated.emit(0)
+    view.sections.buttons["skills"].click()
+    settle()
+    assert view.goal.today.text().endswith("of 5 minutes today")
+    assert [view.skills.heard.itemAtPosition(0, n).widget().text() for n in (0, 2)] == [
+        "Tone 2 / tone 3",
+        "75%",
+    ]
+    first, latest = view.skills.plot.line.yData
+    assert first < latest and view.skills.reading_note.text() == f"Latest score: {latest:.0f}"
+
+
 def test_another_learner_sees_nothing_of_it(context, view, settle):
     context.change_profiles(lambda profiles: (profiles.add("Bo"), profiles.update(welcomed=True)))
     settle()
-    assert view.empty.isVisible() and not view.charts.isVisible()
-    assert view.today.text().startswith("b / p (new)")
+    assert view.empty.isVisible() and not view.sounds.isVisible()
+    assert view.goal.today.text() == "0 of 10 minutes today"
     assert view.data.delete_mine.isVisible()
 
 

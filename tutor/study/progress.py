@@ -20,6 +20,7 @@ from tutor.study.records import Take
 TONE_TABLE_DAYS = 30
 """Days with practice. Older mistakes would hide what has been learned since."""
 MAX_VOT_POINTS = 60
+MAX_READINGS = 100
 MAX_COMPARED_PROMPTS = 100
 MAX_COMPARED_LENGTH = 32
 """In characters of the prompt: a word or a short phrase, not a passage."""
@@ -42,6 +43,15 @@ class VotTrend:
     days: Floats
     """Ordinals of dates. A fraction spreads one day's takes out in their order."""
     vot_ms: Floats
+
+
+class Reading(NamedTuple):
+    """The overall score of the reading report, from 0 to 100."""
+
+    day: int
+    """An ordinal."""
+    score: float
+    native_low: float
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,30 @@ def summarise(history: History, learner: str, today: date | None = None) -> Summ
         tones={(expected, heard): count for expected, heard, count in tones},
         repeated=tuple(islice(_words(say for say, count in prompts if count > 1), MAX_COMPARED_PROMPTS)),
     )
+
+
+def minutes_by_day(history: History, learner: str, days: int, today: date | None = None) -> dict[date, float]:
+    """Of practice, on each of the last few days, oldest first."""
+    first = (today or date.today()).toordinal() - days + 1
+    found = dict(
+        history.rows("SELECT day, seconds FROM days WHERE learner = ? AND day >= ?", (learner, first))
+    )
+    return {date.fromordinal(day): found.get(day, 0) / 60 for day in range(first, first + days)}
+
+
+def readings(history: History, learner: str) -> list[Reading]:
+    """The latest readings of a text, oldest first."""
+    rows = history.rows(
+        "SELECT day, score, native_low FROM readings WHERE learner = ? ORDER BY at DESC LIMIT ?",
+        (learner, MAX_READINGS),
+    )
+    return list(map(Reading._make, reversed(rows)))
+
+
+def hearing(history: History, learner: str) -> dict[str, float]:
+    """The share of the latest answers that were right, for each topic of Listen that has been tried."""
+    days = results_by_day(history, learner, "hear")
+    return {key: share for key in days if (share := recent_accuracy(days[key])) is not None}
 
 
 def results_by_day(history: History, learner: str, skill: Literal["say", "hear"]) -> dict[str, list[Day]]:

@@ -1,78 +1,163 @@
-"""Today's practice: the weakest contrasts, and those that spaced repetition (FSRS) says are due."""
+"""Today's practice: it mends habits, goes on with the course, checks what is in doubt, and reviews what is due."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import date
+from itertools import chain
 
-from tutor.lists.items import Drill, Item
-from tutor.study.drills import contrasts
+from tutor.lists.items import Drill
+from tutor.study.course.exercises import Guided, exercise_of, habit_text, mending_words, step_words
+from tutor.study.course.standing import Standing, standing_of
+from tutor.study.course.units import CHECK, EXPLANATION, Unit, course_items, units
+from tutor.study.course.word_lists import due_words, new_words, reviewed_lists, soonest_words
+from tutor.study.exercise import Exercise
 from tutor.study.history import History
-from tutor.study.progress import MIN_TRIES, Day, recent_accuracy, results_by_day
+from tutor.study.sounds import listed, name_of
 
 TITLE = "Today's practice"
-CONTRASTS_A_DAY = 3
-ITEMS_A_CONTRAST = 6
-"""Eighteen words, said a few times each, take about ten minutes."""
-REVIEWS_REPLAYED = 20
-MAX_INTERVAL_DAYS = 30
-GRADES = (0.6, 0.8, 0.95)
-"""The shares of a day's tries from which it is rated hard, good and easy."""
-STARTERS = ("b/p", "tones", "d/t")
+KEY = "today"
+WORDS_A_MINUTE = 3
+"""Each is heard once and said once or twice. A sentence counts as more than one."""
+REVIEW_SHARE = 0.2
+"""New words leave this much of the time to reviews."""
+FULL_SHARE = 0.8
+"""A lighter day is filled up to this with words that are not yet due."""
+PATIENCE_DAYS = 7
+"""The course waits for a habit in one of its units until it is so many days of practice old. Then it goes on."""
 
 
 @dataclass(frozen=True)
-class ContrastStanding:
-    """Where a learner is with one contrast."""
+class Part:
+    """Some of the day's words, and why they were chosen."""
 
-    key: str
-    accuracy: float | None
-    """Over their latest tries; None if they have hardly tried it."""
-    due: date | None
-    """None before its first review."""
-
-    @property
-    def weak(self) -> bool:
-        return self.accuracy is not None and self.accuracy < GRADES[1]
+    label: str
+    reason: str
+    words: Sequence[Guided]
 
 
 @dataclass(frozen=True)
 class Plan:
-    drill: Drill
-    chosen: tuple[ContrastStanding, ...]
-    standings: tuple[ContrastStanding, ...]
-    """Of every contrast, in teaching order."""
+    standing: Standing
+    parts: tuple[Part, ...]
+    unread: Unit | None
+    """The unit that it begins, if the learner has yet to read its explanation."""
+
+    @property
+    def introduces(self) -> str:
+        return self.unread.title if self.unread else ""
+
+    @property
+    def exercise(self) -> Exercise:
+        why = "\n".join(f"{part.label}: {part.reason}" for part in self.parts)
+        return exercise_of(TITLE, why, KEY, chain(*(part.words for part in self.parts)))
+
+    @property
+    def drill(self) -> Drill:
+        return self.exercise.drill
 
 
 def todays_practice(history: History, learner: str, today: date | None = None) -> Plan:
-    """What is weak comes first, then one new thing, then what is due, and then what will be due soonest."""
-    today = today or date.today()
-    results = results_by_day(history, learner, "say")
-    standings = {key: _standing(key, results.get(key, ())) for key in contrasts()}
-    weak = sorted((s for s in standings.values() if s.weak), key=lambda s: s.accuracy or 0)
-    new = [standings[key] for key in (*STARTERS, *standings) if not standings[key].due]
-    known = sorted((s for s in standings.values() if s.due), key=lambda s: (s.due, s.accuracy))
-    due = [s for s in known if s.due and s.due <= today]
-    chosen = tuple(dict.fromkeys([*weak, *new[:1], *due, *new, *known]))[:CONTRASTS_A_DAY]
-    items = dict.fromkeys(item for standing in chosen for item in _items(standing.key, today))
-    return Plan(Drill(TITLE, tuple(items)), chosen, tuple(standings.values()))
+    """Once it has been said, asking again gives what comes next."""
+    standing = standing_of(history, learner, today)
+    budget = standing.choices.goal_minutes * WORDS_A_MINUTE
+    lists = reviewed_lists(history, learner, standing)
+    due = due_words(standing, chain(*(drill.items for drill in lists), course_items()), budget)
+    reserved = min(_weight(due), round(REVIEW_SHARE * budget))
+    awaited = _awaited(standing)
+    parts = [*_mending(standing, awaited), *_checking(standing)]
+    unit = None if awaited else standing.current
+    if unit:
+        parts.append(_going_on(standing, unit, budget - reserved - _size(parts)))
+    if taken := _fitting(due, max(budget - _size(parts), reserved)):
+        parts.append(Part("Review", f"{len(taken)} that {'is' if len(taken) == 1 else 'are'} due.", taken))
+    if not standing.current:
+        parts += _after_the_course(standing, lists, budget - _size(parts), needed=not parts)
+    if (room := round(FULL_SHARE * budget) - _size(parts)) > 0:
+        planned = {item for part in parts for item, _ in part.words}
+        others = (item for item in course_items() if item not in planned)
+        if early := _fitting(soonest_words(standing, others, room), room):
+            parts.append(Part("Once more", f"{len(early)} of your latest, to keep them fresh.", early))
+    return Plan(standing, tuple(parts), unit if unit and not standing.done(unit, EXPLANATION) else None)
 
 
-def _standing(key: str, days: Sequence[Day]) -> ContrastStanding:
-    import fsrs
-
-    scheduler = fsrs.Scheduler(
-        learning_steps=(), relearning_steps=(), maximum_interval=MAX_INTERVAL_DAYS, enable_fuzzing=False
-    )
-    card, due = fsrs.Card(card_id=1), None
-    for review in [day for day in days if day.tries >= MIN_TRIES][-REVIEWS_REPLAYED:]:
-        rating = fsrs.Rating(1 + sum(review.passed / review.tries >= grade for grade in GRADES))
-        card, _ = scheduler.review_card(card, rating, datetime.combine(review.day, time(), UTC))
-        due = card.due.date()
-    return ContrastStanding(key, recent_accuracy(days), due)
+def _awaited(standing: Standing) -> Unit | None:
+    """A unit that has been taught, and whose sound is still mostly wrong."""
+    for unit, habits in standing.habits.items():
+        if standing.states[unit.key] == "checking" and habits[0].bad_days < PATIENCE_DAYS:
+            return unit
+    return None
 
 
-def _items(key: str, today: date) -> list[Item]:
-    """Whole sets, so that pairs stay together, starting from another one each day."""
-    sets = contrasts()[key].sets
-    count = -(-ITEMS_A_CONTRAST // len(sets[0]))
-    return [item for n in range(count) for item in sets[(today.toordinal() * count + n) % len(sets)]]
+def _mending(standing: Standing, awaited: Unit | None) -> list[Part]:
+    """One habit a day, and two while the course waits. Those of units already reached take turns."""
+    habits = [unit for unit in standing.habits if standing.reached(unit) or unit is not standing.current]
+    habits = [unit for unit in habits if standing.reached(unit) and unit is not awaited] or habits
+    turn = [habits[standing.today.toordinal() % len(habits)]] if habits else []
+    return [
+        Part(
+            "Mend",
+            f"{habit_text(standing.habits[unit][0])}." + " The course waits for it." * (unit is awaited),
+            mending_words(standing, unit, standing.habits[unit]),
+        )
+        for unit in dict.fromkeys(filter(None, [awaited, *turn]))
+    ]
+
+
+def _checking(standing: Standing) -> list[Part]:
+    """One unit a day, of those that new words could prove today."""
+    today = standing.today.toordinal()
+
+    def provable(unit: Unit) -> bool:
+        known = (standing.sounds.get(sound) for sound in standing.unmastered(unit))
+        return unit not in standing.habits and any(not s or today not in s.good_days for s in known)
+
+    waiting = [
+        unit for unit in units().values() if standing.states[unit.key] == "checking" and provable(unit)
+    ]
+    if not waiting:
+        return []
+    unit = waiting[today % len(waiting)]
+    reason = f"new words for {listed(map(name_of, standing.unmastered(unit)))}, to master unit {unit.number}."
+    return [
+        Part("Check", reason, step_words(standing, unit, CHECK, f"A new word, to check unit {unit.number}."))
+    ]
+
+
+def _going_on(standing: Standing, unit: Unit, room: int) -> Part:
+    """Whole steps, and at least one. The check never comes with the first."""
+    steps: list[str] = []
+    words: list[Guided] = []
+    for step in standing.steps_left(unit):
+        note = f"A new word, to check unit {unit.number}." if step == CHECK else unit.goal
+        more = step_words(standing, unit, step, note)
+        too_soon = step == CHECK and steps[:1] == list(unit.steps)[:1]
+        if steps and (too_soon or _weight([*words, *more]) > room):
+            break
+        steps.append(step)
+        words += more
+    return Part("New", f"unit {unit.number}, {unit.title} ({listed(steps)}).", words)
+
+
+def _after_the_course(standing: Standing, lists: list[Drill], room: int, *, needed: bool) -> list[Part]:
+    """New words from the learner's lists. With nothing else to do, a unit over again."""
+    for drill in lists:
+        if words := _fitting(new_words(standing, drill, max(room, 0)), room):
+            return [Part("New", f"{len(words)} from {drill.title}.", words)]
+    unit = list(units().values())[standing.today.toordinal() % len(units())]
+    words = [
+        word for step in unit.steps if step != CHECK for word in step_words(standing, unit, step, unit.goal)
+    ]
+    return [Part("Review", f"nothing is due, so here is unit {unit.number} again.", words)] * needed
+
+
+def _fitting(words: list[Guided], room: int) -> list[Guided]:
+    return [word for count, word in enumerate(words, 1) if _weight(words[:count]) <= room]
+
+
+def _size(parts: list[Part]) -> int:
+    return sum(_weight(part.words) for part in parts)
+
+
+def _weight(words: Sequence[Guided]) -> int:
+    """The time that they take, in words."""
+    return sum(1 + len(item.pinyin.split()) // 4 for item, _ in words)

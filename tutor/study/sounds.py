@@ -11,7 +11,7 @@
 | `whole 3`, `whole sentence` | Three syllables, or more, judged as one |
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.syllables import ASPIRATED, NEUTRAL, printed_final
@@ -71,3 +71,9 @@ def name_of(sound: str) -> str:
     if kind == "tone":
         return "the neutral tone" if value == str(NEUTRAL) else sound
     return f"{value} in a word" if kind == "inner" else value
+
+
+def listed(names: Iterable[str]) -> str:
+    """Such as "b, d and g"."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 
 from tutor.lists.items import Drill, Item
 from tutor.study.course.standing import Standing
-from tutor.study.course.units import CHECK, Unit, units, written_sounds
+from tutor.study.course.units import CHECK, Unit, unit_for, units, written_sounds
 from tutor.study.exercise import Exercise, Guide
 from tutor.study.mastery import SoundStanding
 from tutor.study.sounds import name_of, sounds_in
@@ -14,7 +14,7 @@ from tutor.study.tallies import FRESH_AFTER_DAYS
 
 Guided = tuple[Item, Guide]
 
-MENDING_ITEMS = 6
+MENDING_ITEMS, SOUND_ITEMS = 6, 10
 BACK_TO_SYLLABLES = 0.35
 """A sound that is right less often than this is drilled in minimal sets, and otherwise in words."""
 
@@ -43,7 +43,7 @@ def step_exercise(standing: Standing, unit: Unit, step: str) -> Exercise:
 def step_words(standing: Standing, unit: Unit, step: str, note: str) -> list[Guided]:
     items = _check_items(standing, unit) if step == CHECK else unit.steps[step]
     if step != "dialogue":
-        return [(item, Guide(note, syllable_with(item, unit.sounds))) for item in items]
+        return [(item, Guide(note + _reminder(item), syllable_with(item, unit.sounds))) for item in items]
     lines = [(line, Guide(note, cue=cue)) for line, cue in zip(items, (None, *items), strict=False)]
     return lines[1::2] + lines[::2]
 
@@ -60,8 +60,16 @@ def mending_words(standing: Standing, unit: Unit, habits: Sequence[SoundStanding
     return [(item, Guide(note, syllable_with(item, sounds))) for item in items]
 
 
+def sound_exercise(standing: Standing, sound: str) -> Exercise:
+    """New words for one sound that the learner has picked."""
+    unit = unit_for(sound) or next(iter(units().values()))
+    items = _new_words(standing, unit, [sound], SOUND_ITEMS)
+    words = ((item, Guide(syllable=syllable_with(item, [sound]))) for item in items)
+    return exercise_of(f"Words with {name_of(sound)}", "Those that you have not said lately.", "", words)
+
+
 def habit_text(habit: SoundStanding) -> str:
-    """Such as "Your p was right 2 times in 10, and was heard as b"."""
+    """Such as "Your p was right in 2 of its last 10 tries, and was heard as b"."""
     kind, right = habit.sound.partition(" ")[0], round(habit.accuracy * habit.tries)
     heard = name_of(f"{'tone' if kind == 'change' else kind.replace('inner', 'initial')} {habit.heard}")
     how = f"was right in {right} of its last {habit.tries} tries"
@@ -74,6 +82,11 @@ def syllable_with(item: Item, sounds: Collection[str]) -> int | None:
     """The first that has one of these sounds. None where they are those of a whole word."""
     own = {sound for sound in sounds if not sound.startswith(("pair", "whole"))}
     return next((n for n, found in enumerate(sounds_in(item.prompt)) if own.intersection(found)), None)
+
+
+def _reminder(item: Item) -> str:
+    hidden = (s for s in item.prompt.syllables if s.final.startswith("v") and "v" not in s.base)
+    return next((f" The u of {syllable.marked()} is ü." for syllable in hidden), "")
 
 
 def _check_items(standing: Standing, unit: Unit) -> Sequence[Item]:

@@ -96,6 +96,12 @@ class Standing:
     def begun(self) -> bool:
         return bool(self.choices.placed or self.choices.start or self.records or self.cards)
 
+    def mastered(self, sound: str) -> bool:
+        """Lately, or with its unit and with no habit since."""
+        found, unit = self.sounds.get(sound), unit_for(sound)
+        with_unit = unit is not None and self.states[unit.key] == "mastered"
+        return (found.mastered or (with_unit and not found.habit)) if found else with_unit
+
     def reached(self, unit: Unit) -> bool:
         return self.states[unit.key] != "ahead"
 

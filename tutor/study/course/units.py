@@ -16,6 +16,7 @@ from tutor.study.sounds import sounds_by_syllable
 
 STAGES = ("puff", "tones", "initials", "finals", "pairs", "changes", "longer", "everyday")
 """The files, in teaching order. Tones come early, because every take is marked on its tone."""
+MOST_EXAMPLES = 4
 EXPLANATION, LISTENING, CHECK = "explanation", "listening", "check"
 SPOKEN_STEPS = ("syllables", "words", "sentences", "dialogue", CHECK)
 """Learners' records store the names of steps and the keys of units, so neither ever changes."""
@@ -50,6 +51,16 @@ class Unit:
     @property
     def drill(self) -> Drill:
         return Drill(self.heading, self.items)
+
+    @property
+    def examples(self) -> tuple[Item, ...]:
+        """A few words to hear beside the explanation."""
+        if self.contrast:
+            return self.contrast.sets[0]
+        words = self.steps["words"]
+        each = (next((w for w in words if sound in written_sounds(w)[-1]), None) for sound in self.sounds)
+        found = tuple(filter(None, each))
+        return (found if len(found) > 1 else words)[:MOST_EXAMPLES]
 
     @property
     def heading(self) -> str:

@@ -1,7 +1,7 @@
 """The parts of the ear test that paint themselves."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from tutor.lists.items import Item
@@ -10,6 +10,7 @@ from tutor.ui.kit.widgets import smooth_painter
 from tutor.ui.services.context import Context
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter
+_SPELLING_PIXELS = 38
 
 
 class Choice(QAbstractButton):
@@ -19,9 +20,10 @@ class Choice(QAbstractButton):
         super().__init__()
         self._context, self._key = context, key
         self._word = Item("a1")
+        self._parts: list[tuple[str, int]] = []
         self.right: bool | None = None
         """True on the word that was played and False on one chosen by mistake, once there is an answer."""
-        self.setMinimumSize(130, 170)
+        self.setMinimumSize(120, 160)
         self.setMaximumSize(200, 180)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -29,7 +31,8 @@ class Choice(QAbstractButton):
 
     def show_word(self, word: Item, right: bool | None = None) -> None:
         self._word, self.right = word, right
-        self.setText(self._context.spelling(word.prompt.syllables[0]))
+        self._parts = [(self._context.spelling(s), s.tone) for s in word.prompt.syllables]
+        self.setText("".join(text for text, _ in self._parts))
         mark = {None: "", True: ": this was played", False: ": wrong"}[right]
         self.setAccessibleName(f"{self.text()}, {word.meaning}{mark}")
         self.update()
@@ -42,21 +45,35 @@ class Choice(QAbstractButton):
             painter.setBrush(theme.colour(f"{state}_soft" if lit else "surface"))
             painter.setPen(QPen(theme.colour(state if lit else "outline"), 3 if self.hasFocus() else 1.5))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), 14, 14)
-            tone = QColor(self._context.tone_colour(self._word.prompt.syllables[0].tone))
-            if self.right is not None:  # A green second tone on a wrong answer would mislead.
-                tone = theme.colour(state)
+            self._draw_spelling(painter, None if self.right is None else theme.colour(state))
             for text, pixels, colour, top, height in (
-                (self.text(), 38 if len(self.text()) < 5 else 28, tone, 26, 58),
-                (self._context.characters(self._word.hanzi), 26, theme.colour("text"), 86, 40),
-                (self._word.meaning, 13, theme.colour("muted"), 130, 24),
+                (self._context.characters(self._word.hanzi), 26, "text", 82, 40),
+                (
+                    self._word.meaning,
+                    13 if self._word.hanzi else 16,
+                    "muted",
+                    124 if self._word.hanzi else 100,
+                    24,
+                ),
             ):
                 painter.setFont(font(pixels))
-                painter.setPen(colour)
-                painter.drawText(QRectF(0, top, width, height), _CENTRED, text)
+                painter.setPen(theme.colour(colour))
+                shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 12)
+                painter.drawText(QRectF(0, top, width, height), _CENTRED, shown)
             painter.setFont(font(12))
             painter.drawText(QRectF(8, 8, 22, 22), _CENTRED, self._key)
             if self.right is not None:
                 theme.icon("check" if self.right else "cross", state).paint(painter, width - 34, 11, 22, 22)
+
+    def _draw_spelling(self, painter: QPainter, marked: QColor | None) -> None:
+        """A marked tile loses its tone colours, which could be taken for right and wrong."""
+        full = QFontMetrics(font(_SPELLING_PIXELS)).horizontalAdvance(self.text())
+        painter.setFont(font(min(_SPELLING_PIXELS, _SPELLING_PIXELS * (self.width() - 24) // max(full, 1))))
+        left = (self.width() - painter.fontMetrics().horizontalAdvance(self.text())) // 2
+        for text, tone in self._parts:
+            painter.setPen(marked or QColor(self._context.tone_colour(tone)))
+            painter.drawText(left, 68, text)
+            left += painter.fontMetrics().horizontalAdvance(text)
 
 
 class Tally(QWidget):

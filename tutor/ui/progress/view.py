@@ -1,63 +1,87 @@
-"""The Progress view: what to practise today, and how far the learner has come."""
+"""The Progress view: the daily goal, and how far the learner has come."""
 
+from dataclasses import dataclass
+from datetime import date
 from functools import cached_property, partial
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from tutor.mandarin.prompt import Prompt
-from tutor.study.drills import contrasts
-from tutor.study.progress import Summary, summarise
-from tutor.study.schedule import TITLE, ContrastStanding, Plan, todays_practice
+from tutor.study.course.standing import Standing, standing_of
+from tutor.study.progress import Reading, Summary, hearing, minutes_by_day, readings, summarise
 from tutor.ui.kit.theme import GAP, MARGIN
-from tutor.ui.kit.widgets import Button, Card, EmptyState, column, label, row, scrolling
+from tutor.ui.kit.widgets import STRETCH, Button, Card, EmptyState, Segments, column, label, row, scrolling
 from tutor.ui.progress.charts import Charts
 from tutor.ui.progress.data import DataPanel
+from tutor.ui.progress.goal import WEEK, GoalCard
+from tutor.ui.progress.skills import SkillsPage
+from tutor.ui.progress.sounds import SoundsPage
 from tutor.ui.services.context import Context
 
 _FIGURES = {"takes": "take{}", "days": "day{} of practice", "streak": "day{} in a row"}
 """Captions, by their field of `Summary`."""
+_SECTIONS = {
+    "sounds": "Course and sounds",
+    "charts": "Aspiration and tones",
+    "skills": "Listening and reading",
+}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    summary: Summary
+    names: list[str]
+    """Of `summary.repeated`."""
+    standing: Standing
+    minutes: dict[date, float]
+    hearing: dict[str, float]
+    readings: list[Reading]
 
 
 class ProgressView(QWidget):
+    """Each section is built when it is first chosen."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self.plan: Plan | None = None
+        self.loaded: Loaded | None = None
         self._checked = False
-        self.today = label("", "muted", wrap=True)
-        self.start = Button("Start", self._start, kind="primary", icon="mic")
+        self.goal = GoalCard(context)
         self.figures = {
             name: (label("", "title", centred=True), label("", "caption", centred=True)) for name in _FIGURES
         }
-        words = column(label(TITLE, "heading"), self.today, gap=0)
-        top = row(
-            (Card(row(4, (words, 1), self.start, 4), tint="accent", margin=10), 3),
-            (Card(row(*((column(*figure, gap=0), 1) for figure in self.figures.values())), margin=10), 2),
-            gap=GAP,
-        )
+        figures = Card(row(*((column(*figure, gap=0), 1) for figure in self.figures.values())), margin=10)
+        self.sections = Segments("Section", _SECTIONS)
+        self.sections.chosen.connect(self._draw_section)
         self.empty = EmptyState(
             "chart",
             "Your progress will show here",
-            "Start today's practice. After a few takes you will see your puffs of air and your tones "
-            "move towards those of native speakers.",
+            "After a few takes you will see your puffs of air and your tones move towards those of native speakers.",
+            Button("Go to the course", lambda: context.go_to("course"), kind="primary"),
         )
         self.pages = QStackedWidget()
         self.pages.addWidget(QWidget())  # Blank until the history has been read.
-        self.pages.addWidget(self.empty)
         self.data = DataPanel(context)
         body = QWidget()
-        column(top, (self.pages, 1), self.data, on=body).setContentsMargins(MARGIN, GAP + 4, MARGIN, 8)
+        parts = row((self.goal, 3), (figures, 2), gap=GAP), row(self.sections, STRETCH), (self.pages, 1)
+        column(*parts, self.data, on=body).setContentsMargins(MARGIN, GAP, MARGIN, 8)
         column(scrolling(body), on=self)
         for signal in (context.history_changed, context.settings_changed):
             signal.connect(self._refresh)
         context.learner_changed.connect(self._forget)
 
     @cached_property
+    def sounds(self) -> SoundsPage:
+        return SoundsPage(self._context)
+
+    @cached_property
     def charts(self) -> Charts:
-        charts = Charts(self._context)
-        self.pages.addWidget(charts)
-        return charts
+        return Charts(self._context)
+
+    @cached_property
+    def skills(self) -> SkillsPage:
+        return SkillsPage(self._context)
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -67,49 +91,58 @@ class ProgressView(QWidget):
         self._context.worker.cancel("progress")
         for number, _ in self.figures.values():
             number.clear()
-        self.plan = None
+        self.loaded = None
         self.pages.setCurrentIndex(0)
-        self.today.clear()
 
     def _refresh(self) -> None:
         if self.isVisible():
-            worker = self._context.worker
-            # A step of its own, so that building the plots and drawing them are two short stalls.
-            worker.run(lambda: None, lambda _: self.charts)
-            worker.run(partial(self._read, self._context.learner.id), self._show, key="progress")
+            self._context.worker.run(
+                partial(self._read, self._context.learner.id), self._show, key="progress"
+            )
 
-    def _read(self, learner: str) -> tuple[Summary, Plan, list[str]]:
+    def _read(self, learner: str) -> Loaded:
         """In the worker, where converting characters may load a dictionary."""
-        summary = summarise(self._context.history, learner)
-        return (
+        history = self._context.history
+        summary = summarise(history, learner)
+        return Loaded(
             summary,
-            todays_practice(self._context.history, learner),
             list(map(self._name, summary.repeated)),
+            standing_of(history, learner),
+            minutes_by_day(history, learner, WEEK),
+            hearing(history, learner),
+            readings(history, learner),
         )
 
     def _name(self, prompt: Prompt) -> str:
         spelling = " ".join(map(self._context.spelling, prompt.syllables))
         return f"{spelling}  {self._context.characters(prompt.hanzi)}".strip()
 
-    def _show(self, loaded: tuple[Summary, Plan, list[str]]) -> None:
-        summary, self.plan, names = loaded
-        self.today.setText("  ·  ".join(map(_reason, self.plan.chosen)))
+    def _show(self, loaded: Loaded) -> None:
+        self.loaded = loaded
+        self.goal.show_days(loaded.minutes, loaded.standing.choices.goal_minutes)
         for name, (number, caption) in self.figures.items():
-            value = getattr(summary, name)
+            value = getattr(loaded.summary, name)
             number.setText(f"{value:,}")
             caption.setText(_FIGURES[name].format("s" * (value != 1)))
-        self.charts.show_summary(summary, names)
-        self.pages.setCurrentWidget(self.charts if summary.takes else self.empty)
+        self._draw_section()
         self.data.refresh()
         if not self._checked:
             self._checked = True
             self._context.worker.run_long(lambda _: self._context.history.check())
 
-    def _start(self) -> None:
-        if self.plan:
-            self._context.practise(self.plan.drill)
-
-
-def _reason(standing: ContrastStanding) -> str:
-    why = f"{standing.accuracy:.0%} right" if standing.weak else "review" if standing.due else "new"
-    return f"{contrasts()[standing.key].title} ({why})"
+    def _draw_section(self) -> None:
+        if not (loaded := self.loaded):
+            return
+        page: QWidget = self.empty
+        if self.sections.value == "skills":
+            page = self.skills
+            self.skills.show_skills(loaded.hearing, loaded.readings)
+        elif loaded.summary.takes and self.sections.value == "charts":
+            page = self.charts
+            self.charts.show_summary(loaded.summary, loaded.names)
+        elif loaded.summary.takes:
+            page = self.sounds
+            self.sounds.show_standing(loaded.standing)
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)

@@ -1,0 +1,1 @@
+"""The Course view: the map of units, each unit's page, and the word lists."""
