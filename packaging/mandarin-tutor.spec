@@ -47,7 +47,7 @@ analysis = Analysis(
     # Optional imports of the libraries, which a developer's environment happens to satisfy.
     excludes="""
         IPython PIL _pytest cupy h5py hypothesis matplotlib mypy numba pandas psutil pygments pypinyin pytest
-        rich setuptools tkinter torch tqdm.notebook numpy.f2py readline curses
+        rich setuptools tkinter torch tqdm.notebook readline curses
         PySide6.QtDBus pyqtgraph.examples pyqtgraph.opengl
     """.split(),
 )

@@ -5,6 +5,7 @@ from tutor.study.course.standing import standing_of
 from tutor.study.course.units import course_items, units
 from tutor.study.drills import built_in_items
 from tutor.study.history import History
+from tutor.study.listening import heard_items
 from tutor.study.own_lists import own_drills
 from tutor.study.schedule import todays_practice
 
@@ -23,5 +24,6 @@ def soonest_needed(history: History, learner: str) -> list[Item]:
         *(item for drill in own_drills(history, learner) for item in drill.items[:OWN_WORDS]),
         *built_in_items(),
         *(item for unit in ahead for item in unit.items),
+        *heard_items(),
         *course_items(),
     ]

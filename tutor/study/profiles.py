@@ -27,7 +27,13 @@ LANGUAGES = {
     "fr": "French",
     "it": "Italian",
     "pt": "Portuguese",
+    "de": "German",
     "en": "English",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "vi": "Vietnamese",
+    "th": "Thai",
+    "ar": "Arabic",
 }
 MAX_NAME_LENGTH = 60
 

@@ -70,7 +70,7 @@ class VoiceDialog(QDialog):
             margin=24,
             on=self,
         )
-        self.setMinimumSize(600, 350)
+        self.setMinimumSize(680, 410)
         self.fetch.setDefault(True)
         self._rest()
 
@@ -173,11 +173,11 @@ class VoiceDialog(QDialog):
     def _surveyed(self, survey: tuple[list[str], bool]) -> None:
         self._missing, begun = survey
         if not self._missing:
-            self.status.setText("The voice is installed, with all that it has for your drills.")
+            self.status.setText("The voice is installed, with all that it has for your lessons.")
         elif begun:
             self.status.setText(f"Still to fetch: {_size(self._missing)}.")
         else:
-            self.status.setText(f"Every syllable, and the words of your drills: {_size(self._missing)}.")
+            self.status.setText(f"Every syllable, and the words of your lessons: {_size(self._missing)}.")
         self.fetch.relabel("Resume" if begun else "Download")
         self.fetch.setVisible(bool(self._missing))
         self.fetch.setEnabled(True)
