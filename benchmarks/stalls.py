@@ -34,6 +34,7 @@ def main() -> None:
         print(f"{'Longest stall (ms)':32}  wall    own")
         step("loading the models", lambda: None, 1.5)
         step("leaving the welcome", window.welcome.skip_all.click)
+        step("opening practice", partial(window.show_tab, "practice"), 0.6)
         view = window.views["practice"]
         install_from(shared / "audio-cmn", context.voice.folder)
         step("choosing a drill", partial(view.start, syllables))
@@ -44,7 +45,7 @@ def main() -> None:
         step("a wrong word", partial(view.score, word_clips[1].load(), RATE))
         step("playing it corrected", view.stage.sounds.corrected.click, 1)
         for again in ("", " again"):
-            for name in (*list(window.tabs)[1:], "practice"):
+            for name in (*list(window.tabs)[2:], "course", "practice"):
                 step(f"opening {name}{again}", partial(window.show_tab, name), 0.6)
         step("changing to zhuyin", partial(context.update_learner, spelling="zhuyin"))
         step("changing to traditional", partial(context.update_learner, characters="traditional"))

@@ -29,7 +29,7 @@ class Clocks(QObject):
         super().__init__()
         self.voice_at = self.drawn_at = 0.0
         self._stage = stage
-        stage.plots.contour.viewport().installEventFilter(self)
+        stage.verdict.sentence.installEventFilter(self)
         threading.Thread(target=self._listen, args=(stream,), daemon=True).start()
 
     def _listen(self, stream: IO[bytes]) -> None:

@@ -30,8 +30,9 @@ def first_day(window):
         yield from say(f"ma{tone}")
         yield lambda tone=tone: welcome.tiles.done == tone
     welcome.onward.click()
-    yield lambda: "practice" in window.views
-    stage, seen = window.views["practice"].stage, []
+    welcome.skip.click()  # The native voice.
+    yield lambda: "course" in window.views
+    stage, seen = window.show_tab("practice").stage, []
     for name in ("ba4", "pa4"):
         before = stage.take
         yield from say(name)
@@ -47,6 +48,8 @@ def first_day(window):
 def next_day(window):
     context, practice = window.context, window.views["practice"]
     yield lambda: not context.worker.busy
+    assert practice.session.marks == {1: True}, "the drill is where it was left"
+    practice.sidebar.chooser.drills.activated.emit(0)
     progress = window.show_tab("progress")
     yield lambda: not context.worker.busy
     return {

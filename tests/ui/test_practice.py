@@ -53,9 +53,16 @@ def chips(view):
 
 
 def type_in(qtbot, view, text):
-    view.sidebar.typed.setFocus()
-    view.sidebar.typed.setText(text)
-    qtbot.keyClick(view.sidebar.typed, Qt.Key.Key_Return)
+    line = view.sidebar.typed.line
+    line.setFocus()
+    line.setText(text)
+    qtbot.keyClick(line, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: not view.window().context.worker.busy, timeout=60_000)
+
+
+def bare(path):
+    sound = resample(*read_sound(path))
+    return sound[slice(*np.flatnonzero(abs(sound) > 0.02)[[0, -1]])]
 
 
 def test_ba_for_pa_is_caught_and_pa_is_praised(speak, shared, clip, view, context):
@@ -91,15 +98,32 @@ def test_a_hum_is_drawn_live_and_not_praised(speak, view):
     assert levels[0] > levels[-1]
 
 
-def test_a_pause_inside_a_word_does_not_end_the_take(speak, clip, view, qtbot):
+def test_the_tutor_waits_for_the_rest_of_a_word(speak, clip, view, context, qtbot):
     type_in(qtbot, view, "ma3 qi4")
-    first, second = (resample(*read_sound(clip(name))) for name in ("ma3", "qi4"))
-    first, second = (sound[slice(*np.flatnonzero(abs(sound) > 0.02)[[0, -1]])] for sound in (first, second))
-    assessment = speak(np.concatenate([first, np.zeros(8000), second]))
+    told = set()
+    context.recorder.level.connect(lambda: told.add(view.stage.verdict.sentence.text()))
+    assessment = speak(np.concatenate([bare(clip("ma3")), np.zeros(32000), bare(clip("qi4"))]))
+    assert "Go on: qì." in told
+    assert len(context.history.takes(context.learner.id)) == 1
     assert [(s.initial.heard, s.final.heard) for s in assessment.syllables] == [("m", "a"), ("q", "i")]
     view.stage.choose_syllable(0)
     qtbot.keyClick(view.sidebar.items, Qt.Key.Key_Right)
     assert chips(view)[0] == "q: right"
+
+
+def test_hold_to_talk_hears_only_while_space_is_down(microphone, clip, view, context, until, qtbot):
+    view.go(0)
+    qtbot.keyClick(view.sidebar.items, Qt.Key.Key_T)
+    until(lambda: view.stage.listening.accessibleName() == "Hold Space")
+    talk = microphone.say(np.pad(bare(clip("ma1")), (0, 8000)))
+    until(lambda: talk.poll() is not None)
+    qtbot.keyPress(view.sidebar.items, Qt.Key.Key_Space)
+    word = microphone.say(np.pad(bare(clip("ba4")), (0, 8000)))
+    until(lambda: word.poll() is not None)
+    assert view.stage.take is None
+    qtbot.keyRelease(view.sidebar.items, Qt.Key.Key_Space)
+    until(lambda: view.stage.take)
+    assert (view.stage.take.assessment.ok, view.stage.listening.accessibleName()) == (True, "Hold Space")
 
 
 def test_hands_free_plays_listens_and_moves_on(microphone, speak, clip, view, context, until, qtbot):
@@ -227,10 +251,10 @@ def test_a_list_is_practised_and_its_bad_rows_are_reported(window, view, settle,
 
 def test_typing_a_prompt(view, qtbot):
     type_in(qtbot, view, "xyz")
-    assert view.sidebar.error.isVisible()
-    assert view.sidebar.typed.text() == "xyz"
+    assert view.sidebar.typed.message.isVisible()
+    assert view.sidebar.typed.line.text() == "xyz"
     type_in(qtbot, view, "你好")
-    assert view.stage.line.accessibleName() == "Say níhǎo 你好"
+    assert view.stage.line.accessibleName().startswith("Say níhǎo 你好 hello")
     assert "ní" in view.stage.verdict.tip.text()
 
 
@@ -261,6 +285,6 @@ def test_an_assignment_is_run_and_resumed(clip, window, view, context, settle, t
     context.learner_changed.emit()  # As after a restart.
     settle()
     assert view.session.drill.title == "Today's practice"
-    view.sidebar.drills.activated.emit(view.sidebar.drills.findText("Week 1"))
+    view.sidebar.chooser.drills.activated.emit(view.sidebar.chooser.drills.findText("Week 1"))
     settle()
     assert (view.session.index, view.session.marks) == (1, {0: True})

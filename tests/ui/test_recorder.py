@@ -86,11 +86,28 @@ def test_a_fault_is_named_and_recovered_from(
     assert voiced_s(*takes[0]) == pytest.approx(0.4, abs=0.06)
 
 
-def test_a_microphone_that_gives_only_zeros_is_named_and_not_cued(microphone, context, until):
-    microphone.mute()
-    context.recorder.listen(lambda *take: None)
-    until(lambda: context.recorder.problem == messages.SILENT)
-    assert context.recorder.state == "opening"
+def test_a_gated_microphone_is_cued_and_its_first_word_is_whole(microphone, context, until, monkeypatch):
+    monkeypatch.setattr(messages, "_SILENT_S", 1)
+    microphone.stop()
+    microphone.start(room_noise=False)
+    takes = []
+    context.recorder.listen(lambda *take: takes.append(take))
+    until(lambda: context.recorder.problem == messages.SILENT and context.recorder.state == "listening")
+    microphone.say(VOICE)
+    until(lambda: takes)
+    assert voiced_s(*takes[0]) == pytest.approx(0.4, abs=0.06)
+    assert not takes[0][0][: takes[0][1] // 10].any()
+    assert not context.recorder.problem
+
+
+def test_its_own_playback_is_no_take_when_it_comes_back_late(microphone, context, takes, until):
+    context.player.play(VOICE, then=lambda: microphone.say(VOICE * 0.3))
+    until(lambda: context.recorder.state == "hearing")
+    until(lambda: context.recorder.state == "listening")
+    assert not takes
+    microphone.say(hum(np.linspace(230, 140, 60)))  # An imitation.
+    until(lambda: takes)
+    assert voiced_s(*takes[0]) == pytest.approx(0.6, abs=0.06)
 
 
 def test_an_overflow_never_gives_a_take_with_a_hole(microphone, context, takes, until):

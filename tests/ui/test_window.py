@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QDialog, QLabel, QLineEdit
 
 from tutor.ui.kit.theme import DARK, LIGHT
 
@@ -24,10 +24,12 @@ def test_a_second_learner_is_welcomed_and_has_their_own_settings(window, context
     welcome.language.setCurrentText("Polish")
     qtbot.keyClick(welcome.name, Qt.Key.Key_Return)
     settle()
-    welcome.skip.click()
-    welcome.skip.click()
+    for _ in range(3):
+        welcome.skip.click()
     settle()
-    line = window.views["practice"].stage.line
+    assert window.views["course"].isVisible()
+    line = window.show_tab("practice").stage.line
+    settle()
     assert (context.learner.name, context.learner.first_language) == ("<b>Ola</b>", "pl")
     assert line.isVisible()
     assert "pà" in line.accessibleName()
@@ -105,3 +107,47 @@ def test_text_has_the_contrast_that_wcag_asks_for(colours):
     for pair in pairs:
         darker, lighter = sorted(map(luminance, pair))
         assert lighter / darker >= 4.5, pair
+
+
+def test_adding_a_learner_can_be_cancelled(window, context, settle, qtbot):
+    me = context.learner
+    choose_learner(window, "Add a learner…")
+    settle()
+    window.welcome.name.setText("Ola")
+    qtbot.keyClick(window.welcome.name, Qt.Key.Key_Return)
+    settle()
+    window.messages.clear()
+    qtbot.keyClick(window, Qt.Key.Key_Escape)
+    settle()
+    assert (context.profiles.learners(), window.welcome.isVisible()) == ([me], False)
+
+
+def test_enter_leads_through_the_welcome_to_the_native_voice(window, settle, qtbot):
+    choose_learner(window, "Add a learner…")
+    settle()
+    window.welcome.language.setFocus()
+    for _ in range(4):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+        settle()
+    assert window.findChild(QDialog).windowTitle() == "Native voice"
+    window.findChild(QDialog).reject()
+
+
+def test_f1_opens_help_on_the_open_tab(window, qtbot):
+    window.show_tab("read")
+    qtbot.keyClick(window, Qt.Key.Key_F1)
+    assert window.findChild(QDialog).topics.currentItem().text() == "Read aloud"
+    window.findChild(QDialog).reject()
+
+
+def test_a_small_screen_has_room_for_every_button(window, context, settle, qtbot):
+    """1366 by 768 at 150%, less the title and task bars."""
+    context.update_learner(name="Maximiliana Wiśniewska")
+    practice = window.show_tab("practice")
+    window.resize(910, 440)
+    settle()
+    qtbot.wait(20)
+    assert window.size().toTuple() == (910, 440)
+    for button in (*window.tabs.values(), practice.next, practice.stage.listening):
+        assert button.visibleRegion().boundingRect() == button.rect()
+        assert button.width() >= button.minimumSizeHint().width()

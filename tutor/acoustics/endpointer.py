@@ -1,7 +1,7 @@
 """Finding a take in a live stream: where the learner starts to speak, and when they have finished."""
 
 from collections import deque
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -27,30 +27,39 @@ _SETTLE_S, _LONGEST_SETTLING_S = 0.12, 1.5
 _ABOVE_FLOOR_DB = 7.0
 # Below the take's peak: what is surely speech, and what may be creak.
 _STRONG_DB, _WEAK_DB = 27.0, 42.0
-_WAIT_S = 0.16
+_LULL_S, _WAIT_S = 0.07, 0.16
 # A third tone can sink into faint creak, or stop, this soon after it starts, and then rise again.
 _YOUNG_S, _YOUNG_WAIT_S, _CREAK_WEIGHT = 0.45, 0.19, 0.5
 # Inside a word, a gap may be a stop's closure or a hesitation.
-_PATIENT_WAIT_S = 0.9
-_LONGEST_S, _SYLLABLE_S = 3.0, 1.0
+_WORD_WAIT_S = 0.9
+LONGEST_PAUSE_S = 3.0
+"""A guided take waits this long for more, unless it is told otherwise."""
+_KEPT_QUIET_S = 0.3
+# A take has at most this much speech, and this many times as much with its pauses.
+_LONGEST_S, _SYLLABLE_S, _WITH_PAUSES = 3.0, 1.0, 3
 
 
 class Ending(NamedTuple):
     samples: Floats
-    """The take, with the quiet before and after it."""
-    final: bool
-    """False at a pause in a word: the take goes on, unless the caller finds it complete and resets."""
+    """The take so far, with the quiet before and after it."""
+    kind: Literal["lull", "pause", "end"]
+    """A lull is as short as a stop's closure or a third tone's creak, and a pause is longer than those. After
+    either the take goes on, unless the caller finds it complete and resets."""
+    latest: int = 0
+    """The sample at which the speech since the last pause begins, with its own pre-roll."""
+    since_onset_s: float = 0.0
+    """How long before now the take's first sound began."""
 
 
 class Endpointer:
     """Feed it the stream in pieces of any size.
 
-    Loudness cannot tell the two halves of a third tone from two syllables. So a single syllable ends at its
-    first pause, and a word is offered at each pause but ends only at a long one.
+    Loudness cannot tell whether a prompt has been said to its end. So a `guided` take is offered at every lull
+    and pause, for the caller to judge. Otherwise a syllable ends at its first pause, and a word at a long one.
     """
 
-    def __init__(self, rate: int, syllables: int = 1) -> None:
-        self.rate, self.syllables = rate, syllables
+    def __init__(self, rate: int, syllables: int = 1, *, guided: bool = False) -> None:
+        self.rate, self.syllables, self.guided = rate, syllables, guided
         self._hop, size = round(STEP_S * rate), round(_WINDOW_S * rate)
         self._window = np.hanning(size).astype(np.float32)
         self._fft_size = 1 << (size * 3 // 2).bit_length()
@@ -67,33 +76,58 @@ class Endpointer:
         """Forget the sound so far, but not the level of the room."""
         self._pending: Floats = np.zeros(0, np.float32)
         self._steps: deque[Floats] = deque()
-        self.settled = self.speaking = self.paused = False
-        self._loud_s = self._voiced_s = self._quiet_s = self._age_s = 0.0
+        self.settled = self.speaking = self.paused = self._lulled = False
+        self._loud_s = self._voiced_s = self._quiet_s = self._age_s = self._paused_s = 0.0
         self._peak_db = _SILENCE_DB
+        self._latest = 0
+        self._patience_s = LONGEST_PAUSE_S
+
+    @property
+    def quiet(self) -> bool:
+        """Whether nothing has been said since the take was last offered."""
+        return self._lulled or self.paused
 
     def so_far(self) -> Floats:
         """The take in progress, with its pre-roll."""
         return np.concatenate([np.zeros(0, np.float32), *self._steps])
 
+    def wait(self, patience_s: float, *, begun_again: bool = False) -> None:
+        """Say how long the present pause may last. `begun_again` forgets what came before the last one."""
+        self._patience_s = patience_s
+        if begun_again:
+            for _ in range(self._latest):
+                self._steps.popleft()
+            self._latest, self._loud_s, self._paused_s = 0, len(self._steps) * STEP_S, 0.0
+
     def feed(self, samples: Floats) -> Ending | None:
-        self._pending = np.concatenate([self._pending, samples])
+        """The last of the endings that these samples reach, or the first that is an end."""
+        self._pending, ending = np.concatenate([self._pending, samples]), None
         while len(self._pending) >= len(self._window):
             frame, self._pending = self._pending[: len(self._window)], self._pending[self._hop :]
             self._steps.append(frame[: self._hop].copy())
-            was_paused = self.paused
+            was_quiet, was_paused = self.quiet, self.paused
             self._step(frame)
-            over = self.paused and (self.syllables == 1 or self._quiet_s >= _PATIENT_WAIT_S)
-            final = over or (self.speaking and self._loud_s >= _LONGEST_S + self.syllables * _SYLLABLE_S)
-            if final or (self.paused and not was_paused):
-                ending, rest = (
-                    Ending(np.concatenate([*self._steps, frame[self._hop :]]), final),
-                    self._pending,
-                )
-                if final:
-                    self.reset()
-                    self._pending = rest
+            if self._is_over():
+                unwanted = round(max(0, self._quiet_s - _KEPT_QUIET_S) / STEP_S) * self._hop
+                take, rest = np.concatenate([*self._steps, frame[self._hop :]]), self._pending
+                ending = Ending(take[: len(take) - unwanted], "end", self._latest * self._hop, self._loud_s)
+                self.reset()
+                self._pending = rest
                 return ending
-        return None
+            if not self.quiet:
+                ending = None
+            elif self.guided and (not was_quiet or self.paused != was_paused):
+                take = np.concatenate([*self._steps, frame[self._hop :]])
+                ending = Ending(
+                    take, "pause" if self.paused else "lull", self._latest * self._hop, self._loud_s
+                )
+        return ending
+
+    def _is_over(self) -> bool:
+        patience_s = self._patience_s if self.guided else _WORD_WAIT_S * (self.syllables > 1)
+        longest_s = _LONGEST_S + self.syllables * _SYLLABLE_S
+        too_long = self._loud_s - self._paused_s >= longest_s or self._loud_s >= _WITH_PAUSES * longest_s
+        return (self.paused and self._quiet_s >= patience_s) or (self.speaking and too_long)
 
     def _step(self, frame: Floats) -> None:
         power = np.abs(np.fft.rfft((frame - frame.mean()) * self._window, self._fft_size)) ** 2
@@ -111,13 +145,21 @@ class Endpointer:
         if not self.speaking:
             self._await_voice(loud, loud and self._periodic(power))
             return
-        audible, below_peak_db = level_db > floor_db + _ABOVE_FLOOR_DB, self._peak_db - level_db
-        young = self._age_s < _YOUNG_S
+        self._follow_speech(level_db > floor_db + _ABOVE_FLOOR_DB, self._peak_db - level_db)
+
+    def _follow_speech(self, audible: bool, below_peak_db: float) -> None:
+        young, faint = self._age_s < _YOUNG_S, audible and below_peak_db < _WEAK_DB
         if audible and below_peak_db < _STRONG_DB:
+            if self.paused:
+                gap_s = min(self._quiet_s - _LULL_S, _PREROLL_S)
+                self._latest, self._age_s = len(self._steps) - round(gap_s / STEP_S), 0.0
             self._quiet_s, self._age_s = 0.0, self._age_s + STEP_S
-        else:
-            self._quiet_s += STEP_S * (_CREAK_WEIGHT if young and audible and below_peak_db < _WEAK_DB else 1)
+            self._lulled, self.paused, self._patience_s = False, False, LONGEST_PAUSE_S
+            return
+        self._quiet_s += STEP_S * (_CREAK_WEIGHT if young and faint and not self.paused else 1)
+        self._lulled = self._lulled or (self._quiet_s >= _LULL_S and not faint)
         self.paused = self._quiet_s >= (_YOUNG_WAIT_S if young else _WAIT_S)
+        self._paused_s += STEP_S * self.paused
 
     def _settle(self, loud: bool) -> None:
         if loud:

@@ -33,3 +33,23 @@ class Exercise:
 
     def guide(self, index: int) -> Guide:
         return self.guides[index] if self.guides else Guide()
+
+
+def as_dialogue(drill: Drill) -> Exercise:
+    """A dialogue opens with the learner answering the first speaker. Any other drill is said line by line."""
+    is_dialogue = all(item.speaker for item in drill.items) and len(drill.speakers) > 1 >= len(drill.lessons)
+    return playing_part(drill, drill.speakers[1]) if is_dialogue else Exercise(drill)
+
+
+def playing_part(dialogue: Drill, speaker: str) -> Exercise:
+    """One speaker's lines, each with the line that it answers."""
+    lines = dialogue.items
+    own = [index for index, line in enumerate(lines) if line.speaker == speaker]
+    cues = (lines[index - 1] if index and lines[index - 1].speaker != speaker else None for index in own)
+    drill = Drill(part_title(dialogue, speaker), tuple(lines[index] for index in own))
+    return Exercise(drill, guides=tuple(Guide(cue=cue) for cue in cues))
+
+
+def part_title(whole: Drill, part: str) -> str:
+    """Of a lesson of a list, or a speaker's part in a dialogue."""
+    return f"{whole.title} · {part}"

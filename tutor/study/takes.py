@@ -1,21 +1,23 @@
-"""When a take has ended, how it is marked, and when hands-free practice moves on."""
+"""How a take is marked, and when hands-free practice moves on."""
 
+import numpy as np
+
+import tutor
+from tutor.acoustics.sound import Floats
+from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.settings import Speaker, Strictness
 from tutor.study.records import Learner
 
 HANDS_FREE_TRIES = 3
+_FULL_SCALE = 2**15
 
 
-def sounds_finished(assessment: Assessment) -> bool:
-    """Whether a word has been said to its end, mistakes or not.
-
-    Half a word can be aligned as the whole, but its last syllable then seldom has two parts right.
-    """
-    if not assessment.syllables:
-        return False
-    last = assessment.syllables[-1]
-    return sum((last.initial.ok and bool(last.initial.expected), last.final.ok, last.tone.ok)) >= 2
+def judged(samples: Floats, rate: int, prompt: Prompt, speaker: Speaker) -> tuple[Floats, Assessment]:
+    """A take as it will be stored, in 16 bits, and the verdict on just that: the teacher must get the same."""
+    steps = np.rint(samples / np.abs(samples).max(initial=1.0) * _FULL_SCALE)
+    stored = steps.clip(-_FULL_SCALE, _FULL_SCALE - 1).astype(np.float32) / _FULL_SCALE
+    return stored, tutor.analyze(stored, rate, prompt, speaker=speaker)
 
 
 def speaker_for(mid_f0_hz: float | None, strictness: Strictness = "normal", *, from_file: bool) -> Speaker:

@@ -94,6 +94,8 @@ class Legend(QWidget):
         x = max(0, self.width() - self.sizeHint().width())
         with smooth_painter(self) as painter:
             for mark, colour, text in self._entries:
+                if x + self._width(text) > self.width():
+                    break
                 draw_mark(painter, mark, colour, QPointF(x + 17, 10))
                 painter.setPen(theme.colour("muted"))
                 painter.drawText(

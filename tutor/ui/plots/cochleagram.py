@@ -9,6 +9,7 @@ from tutor.acoustics.cochleagram import CENTRES_HZ, CHANNELS, STEP_S, cochleagra
 from tutor.acoustics.sound import Floats, resample
 from tutor.mandarin.syllables import ASPIRATED, STOPS
 from tutor.scoring.assessment import SyllableResult
+from tutor.study.respelling import initial_in_zhuyin
 from tutor.ui.kit.theme import font, theme
 from tutor.ui.plots.base import Plot, pen
 
@@ -28,7 +29,8 @@ class CochleagramPlot(Plot):
         super().__init__("Cochleagram")
         self._image = self.add(pg.ImageItem(axisOrder="col-major"))
         self.result: SyllableResult | None = None
-        self._zero_s = 0.0
+        self._zero_s, self.zhuyin = 0.0, False
+        self.setMinimumHeight(80)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         self.getPlotItem().setContentsMargins(0, _STRIP, 0, 0)
         self.setYRange(0, CHANNELS, padding=0)
@@ -99,7 +101,13 @@ class CochleagramPlot(Plot):
         if initial.burst_s is None or initial.voicing_s is None:
             start = self._x(result.start_s)
             vowel = max(start, self._x(result.final.start_s)) if initial.heard else start
-            _span(painter, start, vowel, "warn", initial.heard)
+            _span(
+                painter,
+                start,
+                vowel,
+                "warn",
+                initial_in_zhuyin(initial.heard) if self.zhuyin else initial.heard,
+            )
             _span(painter, vowel, end, "accent", "voice")
             return
         burst, voicing = self._x(initial.burst_s), self._x(initial.voicing_s)

@@ -42,6 +42,7 @@ def _page(samples: Floats, rate: int, assessment: Assessment) -> "QWidget":
     from PySide6.QtWidgets import QApplication, QWidget
 
     from tutor.mandarin.parse import parse
+    from tutor.study.explanation import explain
     from tutor.ui.kit.theme import MARGIN, theme
     from tutor.ui.kit.widgets import column, label
     from tutor.ui.plots import SyllablePlots
@@ -57,9 +58,11 @@ def _page(samples: Floats, rate: int, assessment: Assessment) -> "QWidget":
         place = f"   ·   syllable {index + 1} of {count}" if count > 1 and results else ""
         body.addWidget(label(f"{syllable.marked()}  {syllable.hanzi}{place}", "title"))
         body.addWidget(verdict := Verdict())
-        verdict.show_assessment(assessment, index, "")
-        if results:
-            body.addWidget(plots := SyllablePlots())
+        if not results:
+            verdict.show_retry(assessment.text)
+        else:
+            verdict.show_assessment(assessment, index, explain(assessment, index))
+            body.addWidget(plots := SyllablePlots(evenly=True))
             plots.setFixedHeight(_PLOTS_HEIGHT)
             plots.show_take(samples, rate, results[index])
     page.resize(_WIDTH, body.totalHeightForWidth(_WIDTH))

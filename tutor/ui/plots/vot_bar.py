@@ -1,7 +1,7 @@
 """How long the voice waited after the burst, against the native ranges of a consonant and its twin."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from tutor.errors import TutorError
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring import norms
+from tutor.study.respelling import initial_in_zhuyin
 from tutor.ui.kit.theme import font, theme
 from tutor.ui.kit.widgets import smooth_painter
 from tutor.ui.plots.base import draw_mark, pen
@@ -25,6 +26,9 @@ class VotBar(QWidget):
         super().__init__()
         self.setAccessibleName("Voice onset time")
         self.setFixedHeight(82)
+        self.zhuyin = False
+        self.steps_ms: Mapping[str, float] = {}
+        """For each initial that the learner is still far from: the next step to aim for."""
         self.show_vot("")
 
     def show_vot(
@@ -66,6 +70,8 @@ class VotBar(QWidget):
             painter.drawText(QRectF(0, _TRACK_TOP, self._x(0), _TRACK_HEIGHT), _CENTRED, "voice too early")
             self._draw_scale(painter, track)
             self._draw_ranges(painter)
+            if self.initial in self.steps_ms:
+                self._draw_step(painter, self._x(self.steps_ms[self.initial]), track)
             for ms in self.earlier_ms:
                 draw_mark(painter, "dot", "faint", QPointF(self._x(ms), track.bottom() + 7))
             if self.native_ms is not None:
@@ -94,11 +100,20 @@ class VotBar(QWidget):
             painter.drawRoundedRect(area, 6, 6)
             painter.setPen(theme.colour(colour))
             painter.setFont(font(13 if height == _TRACK_HEIGHT else 11, bold=True))
-            text = f"aim: {initial}" if initial == self.initial and area.width() > 60 else initial
+            name = initial_in_zhuyin(initial) if self.zhuyin else initial
+            text = f"aim: {name}" if initial == self.initial and area.width() > 60 else name
             pin = math.inf if self.vot_ms is None else self._x(self.vot_ms) - area.center().x()
             if abs(pin) < 26 and area.width() > 110:  # Step aside.
                 area.translate(pin - math.copysign(28, pin), 0)
             painter.drawText(area.adjusted(0, -6, 0, 5), _CENTRED, text)
+
+    def _draw_step(self, painter: QPainter, x: float, track: QRectF) -> None:
+        painter.setPen(pen("warn", 2, dashed=True))
+        painter.drawLine(QPointF(x, track.top() - 4), QPointF(x, track.bottom()))
+        painter.setFont(font(11, bold=True))
+        pin = -math.inf if self.vot_ms is None else self._x(self.vot_ms)
+        left = x - 28 if abs(pin - x) > 64 else pin + 34 if pin <= x else pin - 90  # Clear of the pin's flag.
+        painter.drawText(QRectF(left, 2, 56, 17), _CENTRED, "next step")
 
     def _draw_pin(self, painter: QPainter, ms: float, track: QRectF) -> None:
         x, text = self._x(ms), f"{round(ms)} ms".replace("-", "−")

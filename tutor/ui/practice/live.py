@@ -22,7 +22,10 @@ def live_contour(samples: Floats, rate: int, mid_f0_hz: float | None, syllables:
     if not len(voiced):
         return ()
     levels = on_scale(f0_hz[voiced[0] : voiced[-1] + 1], mid_f0_hz)
-    return [*levels, *[np.nan] * max(0, _FRAMES_PER_SYLLABLE * syllables - len(levels))]
+    return [
+        *levels,
+        *[np.nan] * max(0, min(_FRAMES_PER_SYLLABLE * syllables, 100 * _LONGEST_S) - len(levels)),
+    ]
 
 
 class LivePitch(QObject):
@@ -44,6 +47,6 @@ class LivePitch(QObject):
 
     def _track(self) -> None:
         context = self._context
-        if not context.worker.busy:  # It must never be what a verdict queues behind.
+        if not context.worker.busy and not context.recorder.quiet:  # A verdict must never queue behind it.
             arguments = (*context.recorder.so_far(), context.learner.mid_f0_hz, self.syllables)
             context.worker.run(lambda: live_contour(*arguments), self.moved.emit, key="live pitch")

@@ -4,21 +4,21 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QStyle, QStyledItemDelegate
+from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 
-from tutor.classroom.homework import Homework
 from tutor.classroom.session import Session
 from tutor.errors import TutorError
-from tutor.lists.items import Drill
 from tutor.study.drills import contrasts
-from tutor.study.schedule import TITLE
 from tutor.ui.kit.theme import font, theme
-from tutor.ui.kit.widgets import Button, column, combo, label
+from tutor.ui.kit.widgets import Button, column, label
+from tutor.ui.practice.chooser import Chooser
 from tutor.ui.practice.prompt import spelled
+from tutor.ui.practice.type_box import TypeBox
 from tutor.ui.services.context import Context
 
+_MOST_SPELLED = 3
+"""Of more syllables, a row has room for the characters alone."""
 Index = QModelIndex | QPersistentModelIndex
-Work = Drill | Homework
 
 
 class _Items(QAbstractListModel):
@@ -38,6 +38,8 @@ class _Items(QAbstractListModel):
         except TutorError:
             return item.pinyin, item.hanzi, item.meaning
         words = "".join(spelled(self._context, prompt, spoken=False)).strip()
+        if len(prompt.syllables) > _MOST_SPELLED and prompt.hanzi:
+            words = ""
         return words, self._context.characters(prompt.hanzi), item.meaning
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -90,22 +92,14 @@ class _List(QListView):
 
 
 class Sidebar(QFrame):
-    work_chosen = Signal(object)
     item_chosen = Signal(int)
 
     def __init__(self, context: Context, session: Session) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self.setFixedWidth(256)
-        self._offered: list[Work] = []
-        self._opened: list[Work] = []
-        self._works: list[Work] = []
-        self.drills = combo("Drill")
-        self.drills.setFont(font(15, bold=True))
-        self.drills.view().setIconSize(QSize(16, 16))
-        self.drills.activated.connect(lambda row: self.work_chosen.emit(self._works[row]))
-        self._hint = label("", "caption", wrap=True)
-        self._hint.setContentsMargins(4, 0, 4, 0)
+        self.chooser = Chooser()
+        self.hint = label("", "caption", wrap=True)
+        self.hint.setContentsMargins(4, 0, 4, 0)
         self._model, self.items = _Items(context, session), _List()
         self.items.setAccessibleName("Items of the drill")
         self.items.setProperty("kind", "quiet")
@@ -116,31 +110,23 @@ class Sidebar(QFrame):
         self.items.setModel(self._model)
         self.items.selectionModel().currentRowChanged.connect(self._row_changed)
         self.refresh()
-        self.typed = QLineEdit(placeholderText="Type anything: ni3 hao3, 你好")
-        self.typed.setAccessibleName("Type something to say, in pinyin or characters")
-        self.error = label("", "bad", wrap=True)
-        self.error.hide()
-        self.typed.textEdited.connect(self.error.hide)
+        self.typed = TypeBox(context)
         open_file = Button("Open a list or sound…", context.open_asked.emit, icon="folder", tip="Ctrl+O")
-        parts = (self.drills, self._hint, (self.items, 1), self.error, self.typed, open_file)
-        column(*parts, gap=8, margin=14, on=self)
+        column(self.chooser, self.hint, (self.items, 1), self.typed, open_file, gap=8, margin=14, on=self)
+        self.abbreviate(False)
 
-    def offer(self, works: list[Work]) -> None:
-        """What is the learner's own: today's practice and their assignments."""
-        self._offered = works
-        self._list_drills()
-
-    def forget_opened(self) -> None:
-        self._opened = []
+    def abbreviate(self, short: bool) -> None:
+        self.setFixedWidth(224 if short else 256)
 
     def show_session(self, session: Session) -> None:
         self._model.beginResetModel()
         self._model.session = session
         self._model.endResetModel()
         self.refresh()
-        self._hint.setText(next((c.hint for c in contrasts().values() if c.drill == session.drill), ""))
-        self._hint.setVisible(bool(self._hint.text()))
-        self._list_drills()
+        hints = (contrast.hint for contrast in contrasts().values() if contrast.drill == session.drill)
+        self.hint.setText(session.exercise.why or next(hints, ""))
+        self.hint.setVisible(bool(self.hint.text()))
+        self.chooser.show_session(session)
 
     def refresh(self) -> None:
         """After the session's index or marks have changed."""
@@ -150,29 +136,3 @@ class Sidebar(QFrame):
     def _row_changed(self, index: QModelIndex) -> None:
         if index.isValid() and index.row() != self._model.session.index:
             self.item_chosen.emit(index.row())
-
-    def _list_drills(self) -> None:
-        session = self._model.session
-        current, built_in = session.homework or session.drill, [c.drill for c in contrasts().values()]
-        if not any(_same(current, work) for work in (*self._offered, *built_in)):
-            self._opened = [current, *(w for w in self._opened if _title(w) != _title(current))][:5]
-        own = [*self._offered, *(w for w in self._opened if not any(_same(w, o) for o in self._offered))]
-        self._works = [*own, *built_in]
-        self.drills.clear()
-        for place, work in enumerate(self._works):
-            self.drills.addItem(_title(work)[:80])
-            if place < len(own):
-                icon = "teach" if isinstance(work, Homework) else "clock" if work.title == TITLE else "file"
-                self.drills.setItemIcon(place, theme.icon(icon, "muted"))
-            if _same(work, current):
-                self.drills.setCurrentIndex(place)
-
-
-def _title(work: Work) -> str:
-    return (work.drill if isinstance(work, Homework) else work).title or "Untitled list"
-
-
-def _same(one: Work, other: Work) -> bool:
-    if isinstance(one, Homework) and isinstance(other, Homework):
-        return one.id == other.id
-    return one == other

@@ -14,9 +14,9 @@ from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import Assessment
 from tutor.ui.kit.widgets import Button, row, shortcut, tooltip
 from tutor.ui.services.context import Context
+from tutor.ui.services.speaking import SLOWER
 from tutor.ui.services.takes import Scored
 
-_SLOWER = 1.7
 _MARGIN_S = 0.2
 _NAMES = {
     "recorded": "Native",
@@ -96,9 +96,10 @@ class SoundBar(QWidget):
         self.me.setEnabled(take is not None)
         self.corrected.setEnabled(bool(take and any(s.feedback for s in take.assessment.syllables)))
 
-    def abbreviate(self, short: bool) -> None:
+    def abbreviate(self, short: bool, *, shortest: bool = False) -> None:
         for button in (self.slow, self.overlay, self.get_voice):
             button.abbreviate(short)
+        self.corrected.abbreviate(shortest)
 
     def stop(self) -> None:
         self._context.worker.cancel("practice sound")
@@ -126,7 +127,7 @@ class SoundBar(QWidget):
         slow = self.slow.isChecked()
 
         def prepare() -> tuple[Floats, int]:
-            return (slow_down(resample(*make()), _SLOWER), RATE) if slow else make()
+            return (slow_down(resample(*make()), SLOWER), RATE) if slow else make()
 
         def play(sound: tuple[Floats, int]) -> None:
             if self.isVisible():

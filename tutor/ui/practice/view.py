@@ -1,51 +1,52 @@
-"""Moving through a drill, and sending each take to be scored against the prompt it was said for."""
+"""Moving through a drill, and carrying on where the learner left it."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-import tutor
 from tutor.acoustics.sound import Floats
 from tutor.audio.files import read_sound
 from tutor.classroom import homework as homeworks
-from tutor.classroom.homework import Homework
-from tutor.classroom.session import Session
+from tutor.classroom.session import Session, Work
 from tutor.errors import TutorError
 from tutor.lists.items import Drill, Item
-from tutor.mandarin.parse import parse
+from tutor.mandarin.syllables import ASPIRATED
 from tutor.scoring.assessment import Assessment
+from tutor.study import own_lists
+from tutor.study.bookmarks import Bookmarks, Place
+from tutor.study.coaching import vot_target_ms
 from tutor.study.drills import drill_for
+from tutor.study.exercise import Exercise, as_dialogue
 from tutor.study.schedule import todays_practice
-from tutor.study.takes import sounds_finished, speaker_of
-from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import Button, column, label, row, scrolling, shortcut
-from tutor.ui.plots.contour import GHOSTS
 from tutor.ui.practice.hands_free import HandsFree
-from tutor.ui.practice.sidebar import Sidebar, Work
+from tutor.ui.practice.sidebar import Sidebar
 from tutor.ui.practice.sounds import Reference, find_reference
-from tutor.ui.practice.stage import Stage
+from tutor.ui.practice.stage import REMEMBERED, Stage
+from tutor.ui.practice.taking import Taking, Turn
 from tutor.ui.services.context import Context
-from tutor.ui.services.takes import Scored, score_and_save
+from tutor.ui.services.takes import Scored
 from tutor.ui.teach.homework_bar import HomeworkBar
 
-MOST_TYPED_SYLLABLES = 30
-_ROOMY_WIDTH = 1150
-_TYPED = "Your own words"
+_ROOMY_WIDTH, _NARROW_WIDTH, _LOW_HEIGHT = 1240, 1020, 520
 
 
 class PracticeView(QWidget):
+    finished = Signal(object, object)
+    """An exercise of the course, and its marks."""
+    lesson_unread = Signal()
+    """Today's practice starts a unit whose explanation the learner has not seen."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
         self.session = _first_lesson()
-        self._turn = 0
-        """Counts the prompts shown. An answer from the worker is drawn only in the turn that asked for it."""
-        self._begun = False
-        self._typed: tuple[Item, ...] = ()
+        self._begun, self._learner = False, context.learner.id
         self.homework_bar: HomeworkBar | None = None
         self.counter = label("", "muted")
         self.hands_free = HandsFree(lambda: self.stage.sounds.play_reference(), self.move_on)
@@ -55,210 +56,287 @@ class PracticeView(QWidget):
         self.counter.setContentsMargins(8, 0, 8, 0)
         self.sidebar = Sidebar(context, self.session)
         self.stage = Stage(context, self.hands_free, self.counter, self._back, self.next)
+        self._taking = Taking(context, self.stage)
         self._page = column((self.stage, 1), on=(page := QWidget()))
-        self._page.setContentsMargins(MARGIN, 12, MARGIN, 16)
         row(self.sidebar, (scrolling(page), 1), gap=0, on=self)
         self._connect()
         self._meet_learner()
 
     def _connect(self) -> None:
-        self.sidebar.work_chosen.connect(self.start)
+        context, stage = self._context, self.stage
+        self.sidebar.chooser.chosen.connect(self.start)
+        self.sidebar.chooser.today_chosen.connect(lambda: self._open_today(asked=True))
         self.sidebar.item_chosen.connect(self.go)
-        self.sidebar.typed.returnPressed.connect(self._say_typed)
-        self.stage.listening.take.connect(self.score)
-        self.stage.listening.paused.connect(self._score_if_finished)
-        self.stage.sounds.get_voice.clicked.connect(self._offer_voice)
-        self.stage.speech_began.connect(self.hands_free.hold)
-        self.hands_free.clicked.connect(lambda on: self.stage.listening.switch(True) if on else None)
-        self._context.learner_changed.connect(self._meet_learner)
-        self._context.settings_changed.connect(self.sidebar.refresh)
-        self._context.voice_changed.connect(self._find_background)
+        self.sidebar.typed.chosen.connect(self._say_typed)
+        self._taking.scored.connect(self._show_take)
+        stage.sounds.get_voice.clicked.connect(self._offer_voice)
+        stage.speaking.connect(self.hands_free.wait)
+        stage.easier_chosen.connect(lambda item: self.go(self.session.index, detour=item))
+        stage.listening.by_hand.clicked.connect(self._keep_by_hand)
+        self.hands_free.clicked.connect(lambda on: stage.listening.switch(True) if on else None)
+        context.learner_changed.connect(self._meet_learner)
+        context.settings_changed.connect(self.sidebar.refresh)
+        context.voice_changed.connect(self._find_background)
         shortcut(self, "H", self.hands_free.click)
-        shortcut(self, "Ctrl+L", self.sidebar.typed.setFocus)
+        shortcut(self, "Ctrl+L", self.sidebar.typed.line.setFocus)
 
     def start(self, work: Work) -> None:
-        self._begin(Session(work.drill, work) if isinstance(work, Homework) else Session(work))
-        if isinstance(work, Homework):
-            self._follow_standing(resume=True)
+        if isinstance(work, Drill):
+            self.sidebar.chooser.show_session(
+                Session.of(work)
+            )  # The list itself, though one part is practised.
+            work = as_dialogue(work)
+        self._begin(Session.of(work))
 
-    def go(self, index: int) -> None:
+    def go(self, index: int, *, detour: Item | None = None) -> None:
         session, count = self.session, len(self.session.drill.items)
-        session.index = min(max(index, 0), count - 1)
-        self._turn += 1
-        self.hands_free.hold()
+        session.index, session.detour = min(max(index, 0), count - 1), detour
+        prompt, test = session.item.prompt, session.exercise.test
+        self._taking.turn = Turn(session, None if detour else session.index, prompt)
+        self.hands_free.cancel()
         self.sidebar.refresh()
         self.counter.setText(f"{session.index + 1} of {count}")
-        self._back.setEnabled(session.index > 0)
-        self.next.relabel("Finish" if session.at_end else "Next")
+        self._back.setEnabled(session.index > 0 and not test)
+        self.next.relabel("Finish" if session.at_end else "Skip" if test else "Next")
         if self.homework_bar:
             self.homework_bar.show_item(session.index)
-        self.stage.show_prompt(session.item.prompt, session.item.meaning)
+        self.stage.show_prompt(prompt, session.item.meaning, session.guide, test=test)
         self._find_background()
+        self._keep_place(session)
 
     def move_on(self) -> None:
         session, count = self.session, len(self.session.drill.items)
         if not session.at_end:
-            self.go(session.index + 1)
+            self.go(session.index + (not session.detour))
             return
         self.hands_free.setChecked(False)
-        if left := session.left:
-            self.go(left[0])
-            self._context.tell(f"Right so far: {count - len(left)} of {count}. Here is the first one left.")
+        if session.left and not session.exercise.key:
+            self.go(session.left[0])
+            self._context.tell(
+                f"Right so far: {count - len(session.left)} of {count}. Here is the first one left."
+            )
+            return
+        if not session.homework and session.drill.title != own_lists.TYPED:
+            bookmarks = self._bookmarks
+            self._context.worker.run(lambda: bookmarks.finish(session.exercise))
+        if session.exercise.key:
+            self._taking.turn = session.bookmarks = None
+            self.finished.emit(session.exercise, dict(session.marks))
+            if self.session is session:
+                self._begun = False
+                self.stage.hide()
+                self._open_today(asked=False)
         else:
             advice = (
                 "Hand it in when you are ready." if session.homework else "Choose another drill on the left."
             )
             self.stage.verdict.show_note("check", "good", f"Finished: {count} of {count} right.", advice)
 
-    def score(
-        self, samples: Floats, rate: int, *, from_file: bool = False, known: Assessment | None = None
-    ) -> None:
-        self._context.worker.cancel("practice pause")
-        session, index, turn = self.session, self.session.index, self._turn
-
-        def show(take: Scored) -> None:
-            if take.assessment.status == "scored" and not session.homework:
-                session.marks[index] = take.assessment.ok
-                self.sidebar.refresh()
-            if turn == self._turn:
-                self.stage.show_take(take)
-                self.hands_free.after(take.assessment)
-                if take.assessment.status == "scored":
-                    self.stage.listening.stay_awake()
-
-        def failed(reason: str) -> None:
-            if turn == self._turn:
-                self.stage.verdict.show_note("warn", "warn", "That take could not be scored.", reason)
-
-        assignment = (session.homework.id, index) if session.homework else None
-        prompt = session.item.prompt
-        score_and_save(
-            self._context,
-            samples,
-            rate,
-            prompt,
-            show,
-            failed,
-            assignment=assignment,
-            from_file=from_file,
-            known=known,
-        )
-        self._follow_standing()
-
-    def _score_if_finished(self, samples: Floats, rate: int) -> None:
-        """At a pause in a word, the recogniser decides whether to answer now or to keep listening."""
-        context, prompt, turn = self._context, self.session.item.prompt, self._turn
-        speaker = speaker_of(context.learner, assignment=bool(self.session.homework))
-
-        def decide(assessment: Assessment) -> None:
-            if turn == self._turn and context.recorder.paused and sounds_finished(assessment):
-                self.stage.listening.resume()
-                self.score(samples, rate, known=assessment)
-
-        analyse = partial(tutor.analyze, samples, rate, prompt, speaker=speaker)
-        context.worker.run(analyse, decide, lambda _: None, key="practice pause")
+    def score(self, samples: Floats, rate: int, *, from_file: bool = False) -> None:
+        self._taking.score(samples, rate, from_file=from_file)
 
     def score_file(self, path: Path) -> None:
         """A sound file in place of the microphone."""
 
         def score(sound: tuple[Floats, int]) -> None:
-            if turn == self._turn:
+            if turn is self._taking.turn:
                 self.score(*sound, from_file=True)
 
         if not self._begun:
-            self._begin(self.session)
-        turn = self._turn
+            self._begin(self.session, resume=False)
+        turn = self._taking.turn
         self._context.worker.run(lambda: read_sound(path), score)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that the control with the focus had no use for."""
-        actions: dict[Qt.Key, Callable[[], object]] = {
-            Qt.Key.Key_Space: self.stage.listening.switch,
+        once: dict[int, Callable[[], object]] = {
+            Qt.Key.Key_Space: self.stage.listening.press,
             Qt.Key.Key_Return: self.move_on,
             Qt.Key.Key_Enter: self.move_on,
-            Qt.Key.Key_Left: lambda: self.stage.choose_syllable(self.stage.syllable - 1),
-            Qt.Key.Key_Right: lambda: self.stage.choose_syllable(self.stage.syllable + 1),
         }
-        action = next((action for key, action in actions.items() if key == event.key()), None)
-        if action and not self.sidebar.typed.hasFocus():
-            action()
-        else:
+        steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+        if event.key() in steps:
+            self.stage.choose_syllable(self.stage.syllable + steps[event.key()])
+        elif event.key() not in once:
             event.ignore()
+        elif self._begun and not event.isAutoRepeat():
+            once[event.key()]()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self.stage.listening.let_go()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.stage.sounds.abbreviate(self.width() < _ROOMY_WIDTH)
+        short, narrow, low = (
+            self.width() < _ROOMY_WIDTH,
+            self.width() < _NARROW_WIDTH,
+            self.height() < _LOW_HEIGHT,
+        )
+        self.stage.sounds.abbreviate(short, shortest=narrow)
+        self.stage.listening.by_hand.abbreviate(short)
+        self.hands_free.abbreviate(narrow)
+        self.sidebar.abbreviate(narrow)
+        side = GAP if narrow else MARGIN
+        self._page.setContentsMargins(side, 4 if low else 12, side, 8 if low else 16)
+        self.stage.body.setSpacing(6 if low else GAP)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.sidebar.items.setFocus()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._find_own()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self.hands_free.setChecked(False)
+        self.hands_free.cancel()
 
-    def _begin(self, session: Session) -> None:
+    @property
+    def _bookmarks(self) -> Bookmarks:
+        return Bookmarks(self._context.history, self._learner)
+
+    def _begin(self, session: Session, *, resume: bool = True) -> None:
+        """With `resume`, it goes on to where the learner was, unless they move first."""
         self.session, self._begun = session, True
+        self._context.worker.cancel("practice plan")
         if self.homework_bar:
             self.homework_bar.hide()
             self.homework_bar.deleteLater()
         self.homework_bar = HomeworkBar(self._context, session.homework) if session.homework else None
         if self.homework_bar:
             self._page.insertWidget(0, self.homework_bar)
+        if session.exercise.test:
+            self.hands_free.setChecked(False)
+        self.hands_free.setVisible(not session.exercise.test)
         self.sidebar.show_session(session)
         self.stage.show()
         self.go(session.index)
-        self.setFocus()
+        if self.isVisible():
+            self.setFocus()
+        if session.homework:
+            self._follow_standing(session, resume=resume)
+        else:
+            self._restore(session, resume=resume)
+
+    def _restore(self, session: Session, *, resume: bool) -> None:
+        bookmarks, turn = self._bookmarks, self._taking.turn
+
+        def restore(place: Place) -> None:
+            if place.exercise is not session.exercise:  # Today's practice, as it was left.
+                if session is self.session:
+                    self._begin(Session(place.exercise))
+                return
+            session.marks, session.bookmarks = place.marks | session.marks, bookmarks
+            self.sidebar.refresh()
+            if resume and turn is self._taking.turn and place.marks and place.index != session.index:
+                self.go(place.index)
+            self._keep_place(session)
+
+        self._context.worker.run(lambda: bookmarks.begin(session.exercise), restore)
+
+    def _keep_place(self, session: Session) -> None:
+        if (bookmarks := session.bookmarks) and session.marks:
+            place = Place(session.exercise, session.index, dict(session.marks))
+            self._context.worker.run(lambda: bookmarks.save(place))
+
+    def _keep_by_hand(self, on: bool) -> None:
+        kept = self._context.kept("practice-settings", bool)
+        self._context.worker.run(lambda: kept.put("hold to talk", on))
+
+    def _show_take(self, turn: Turn, take: Scored) -> None:
+        session, scored = turn.session, take.assessment.status == "scored"
+        if session.homework:
+            self._follow_standing(session)
+        elif scored and turn.index is not None:
+            session.mark(turn.index, take.assessment.ok)
+            self.sidebar.refresh()
+            self._keep_place(session)
+        if turn is self._taking.turn:
+            self.stage.show_take(take)
+            self.hands_free.after(take.assessment, test=session.exercise.test)
+            if scored:
+                self.stage.listening.stay_awake()
 
     def _meet_learner(self) -> None:
-        """A newcomer starts on pà, and anyone else on today's practice."""
-        history, learner = self._context.history, self._context.learner.id
-        self._begun, self._typed, self.session = False, (), _first_lesson()
-        self._turn += 1
+        self._learner = self._context.learner.id
+        self._begun, self.session = False, _first_lesson()
+        self._taking.turn = None
         self.stage.hide()
-        self.sidebar.forget_opened()
+        self.sidebar.chooser.forget()
+        kept = self._context.kept("practice-settings", bool)
+        self._context.worker.run(
+            lambda: bool(kept.get("hold to talk")), self.stage.listening.by_hand.setChecked
+        )
+        self._open_today(asked=False)
+        self._find_own()
 
-        def look() -> tuple[Drill, list[Homework], bool]:
+    def _open_today(self, *, asked: bool) -> None:
+        """Unless it was asked for, a newcomer gets pà, and someone who was interrupted gets that back."""
+        history, learner, bookmarks = self._context.history, self._learner, self._bookmarks
+
+        def look() -> tuple[Session, bool]:
+            if begun := (None if asked else bookmarks.interrupted()) or bookmarks.half_done_today():
+                return Session(begun), False
+            if not asked and not history.takes(learner, last=1):
+                return _first_lesson(), False
             plan = todays_practice(history, learner)
-            return plan.drill, homeworks.received(history, learner), bool(history.takes(learner, last=1))
+            return Session(plan.exercise), bool(plan.introduces)
 
-        def offer(found: tuple[Drill, list[Homework], bool]) -> None:
-            today, assignments, returning = found
-            if not self._begun:
-                self._begin(Session(today) if returning else self.session)
-            self.sidebar.offer([today, *assignments])
+        def begin(found: tuple[Session, bool]) -> None:
+            self._begin(found[0])
+            if found[1] and not asked and self.isVisible():
+                self.lesson_unread.emit()
 
         def failed(reason: str) -> None:
             self._context.problem(reason)
-            offer((self.session.drill, [], False))
+            self._begin(_first_lesson())
 
-        self._context.worker.run(look, offer, failed, key="practice plan")
+        self._context.worker.run(look, begin, failed, key="practice plan")
+
+    def _find_own(self) -> None:
+        history, learner = self._context.history, self._learner
+
+        def find() -> list[Work]:
+            return [*homeworks.received(history, learner), *own_lists.own_drills(history, learner)]
+
+        self._context.worker.run(find, self.sidebar.chooser.offer, key="practice lists")
 
     def _find_background(self) -> None:
-        context, learner = self._context, self._context.learner.id
-        prompt, homework, index = self.session.item.prompt, self.session.homework, self.session.index
+        if not (turn := self._taking.turn):
+            return
+        context, learner, item = self._context, self._learner, self.session.item
+        homework = turn.session.homework if turn.index is not None else None
+        puffs = {syllable.initial for syllable in turn.prompt.syllables} & set(ASPIRATED)
 
-        def find() -> tuple[list[Assessment], Reference]:
-            reference = find_reference(context.voice, prompt, homework.model(index) if homework else None)
+        def find() -> tuple[list[Assessment], Reference, str, dict[str, float]]:
+            reference = find_reference(
+                context.voice, turn.prompt, homework.model(turn.index or 0) if homework else None
+            )
             try:
-                takes = context.history.takes(learner, say=prompt.text, last=GHOSTS)
+                takes = context.history.takes(learner, say=turn.prompt.text, last=REMEMBERED, own=True)
+                steps = {each: ms for each in puffs if (ms := vot_target_ms(context.history, learner, each))}
             except TutorError:  # Already reported, and no reason to go without the reference.
-                takes = []
-            return [take.assessment for take in takes], reference
+                takes, steps = [], {}
+            return [take.assessment for take in takes], reference, item.gloss, steps
 
-        def show(found: tuple[list[Assessment], Reference]) -> None:
-            self.stage.show_background(*found)
-            self.hands_free.begin_item()
+        def show(found: tuple[list[Assessment], Reference, str, dict[str, float]]) -> None:
+            if turn is self._taking.turn:
+                earlier, reference, meaning, self.stage.plots.vot.steps_ms = found
+                self.stage.show_background(earlier, reference, meaning)
+                if not self.stage.take:
+                    self.stage.cue.play(self.hands_free.begin_item)
 
         context.worker.run(find, show, key="practice background")
 
-    def _follow_standing(self, *, resume: bool = False) -> None:
+    def _follow_standing(self, session: Session, *, resume: bool = False) -> None:
         """An assignment's marks go by its own pass mark and attempts, and last from one day to the next."""
-        session, turn = self.session, self._turn
+        turn = self._taking.turn
 
         def show(standing: homeworks.HomeworkStanding) -> None:
-            session.marks = {i: item.passed for i, item in enumerate(standing.items) if item.takes}
+            session.marks = dict(standing.marks)
             if session is self.session and self.homework_bar:
                 self.sidebar.refresh()
                 self.homework_bar.refresh()
-                if resume and turn == self._turn and standing.next_index:
+                if resume and turn is self._taking.turn and standing.next_index:
                     self.go(standing.next_index)
 
         if session.homework:
@@ -269,21 +347,16 @@ class PracticeView(QWidget):
 
         offer_voice(self._context, self, self.session.drill.items)
 
-    def _say_typed(self) -> None:
-        if not (text := self.sidebar.typed.text().strip()):
-            return
-        try:
-            if len(parse(text).syllables) > MOST_TYPED_SYLLABLES:
-                raise TutorError(f"For more than {MOST_TYPED_SYLLABLES} syllables, use the Read aloud tab.")
-        except TutorError as error:
-            self.sidebar.error.setText(str(error))
-            self.sidebar.error.show()
-            return
-        self.sidebar.typed.clear()
-        self._typed = tuple(dict.fromkeys((*self._typed, Item(text))))
-        marks = self.session.marks if self.session.drill.title == _TYPED else {}
-        self._begin(Session(Drill(_TYPED, self._typed), None, self._typed.index(Item(text)), marks))
+    def _say_typed(self, item: Item) -> None:
+        history, learner = self._context.history, self._learner
+
+        def begin(words: Drill) -> None:
+            says = [each.say for each in words.items]
+            if learner == self._learner and item.say in says:
+                self._begin(replace(Session.of(words), index=says.index(item.say)), resume=False)
+
+        self._context.worker.run(lambda: own_lists.add_words(history, learner, [item]), begin)
 
 
 def _first_lesson() -> Session:
-    return Session(drill_for("b/p"), index=1)
+    return Session(Exercise(drill_for("b/p")), index=1)

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from tutor.acoustics.endpointer import Endpointer
+from tutor.acoustics.echo import EchoWatch
+from tutor.acoustics.endpointer import Ending, Endpointer
 from tutor.acoustics.sound import MAX_DURATION_S, Floats
 from tutor.audio.devices import BLOCK_S, Devices
 from tutor.audio.microphone import Microphone
@@ -14,8 +15,9 @@ from tutor.ui.services.player import Player
 
 OnTake = Callable[[Floats, int], object]
 """Gets the mono samples and their rate."""
-State = Literal["off", "opening", "ready", "listening", "hearing", "recording"]
+State = Literal["off", "opening", "ready", "listening", "hearing", "waiting", "recording"]
 
+_HELD_PREROLL_S = 0.3
 _METER_RANGE_DB = 60
 _METER_DECAY = 0.02
 
@@ -37,40 +39,47 @@ class Recorder(QObject):
         super().__init__()
         self._microphone, self._player = Microphone(devices), player
         self._endpointer = Endpointer(self._microphone.rate)
+        self._echoes = EchoWatch(self._microphone.rate)
+        self._deaf_until_s = 0.0
+        self._waiting = False
         self._on_take: OnTake | None = None
-        self._on_pause: OnTake | None = None
+        self._on_ending: Callable[[Ending, int], object] | None = None
         self._long: list[Floats] | None = None
         self._long_frames = 0
         self._level = 0.0
         self._announced: object = None
         self._timer = QTimer(self, interval=round(BLOCK_S * 1000), timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        player.started.connect(lambda samples, rate: self._echoes.started(samples, rate))
+        player.changed.connect(lambda: None if player.playing else self._echoes.stopped())
         self.device = ""
         """The chosen microphone's name; "" for the system's own."""
 
     @property
     def state(self) -> State:
         """Cue the learner only on "listening" or "recording". "ready" is open with no take asked for, or
-        deaf during playback; "hearing" is inside a short take."""
+        deaf during playback; "hearing" is inside a short take, and "waiting" in a pause of one that is unfinished."""
         if not self._timer.isActive():
             return "off"
         if not self._microphone.flowing:
             return "opening"
         if self._long is not None:
             return "recording"
-        if not self._on_take or self._player.playing or not self._endpointer.settled:
+        if not self.armed or self._player.playing or not self._endpointer.settled:
             return "ready"
+        if self._waiting:
+            return "waiting"
         return "hearing" if self._endpointer.speaking else "listening"
 
     @property
     def armed(self) -> bool:
         """Whether a take has been asked for and not yet delivered."""
-        return self._on_take is not None
+        return bool(self._on_take or self._on_ending)
 
     @property
-    def paused(self) -> bool:
-        """Whether the speaker is in a pause of a short take."""
-        return self._endpointer.paused
+    def quiet(self) -> bool:
+        """Whether nothing has been said since a followed take was last offered."""
+        return self._endpointer.quiet
 
     @property
     def problem(self) -> str:
@@ -103,14 +112,30 @@ class Recorder(QObject):
             self._timer.start()
         self._announce()
 
-    def listen(self, on_take: OnTake, *, syllables: int = 1, on_pause: OnTake | None = None) -> None:
-        """Wait for one short take. Speech that began before this call is no part of it.
-
-        A word ends only after a long pause. At each short one, `on_pause` is offered the take so far.
-        """
+    def listen(self, on_take: OnTake, *, syllables: int = 1) -> None:
+        """Wait for one short take. Speech that began before this call is no part of it."""
         self.cancel()
-        self._on_take, self._on_pause, self._endpointer.syllables = on_take, on_pause, syllables
+        self._on_take, self._endpointer.syllables = on_take, syllables
         self.open()
+
+    def follow(self, on_ending: Callable[[Ending, int], object], syllables: int) -> None:
+        """Offer short takes at each of their lulls, pauses and ends. Call it again to accept one before its end."""
+        self.cancel()
+        self._on_ending, self._endpointer.syllables, self._endpointer.guided = on_ending, syllables, True
+        self.open()
+
+    def wait(self, patience_s: float, *, begun_again: bool = False) -> None:
+        """At a pause in a followed take: more is expected. The arguments are those of `Endpointer.wait`."""
+        self._endpointer.wait(patience_s, begun_again=begun_again)
+        self._waiting = True
+        self._announce()
+
+    def hold(self, on_take: OnTake) -> None:
+        """As `record`, but with the moment before it: people speak as they press the key."""
+        before = self._endpointer.so_far()[-round(_HELD_PREROLL_S * self._endpointer.rate) :]
+        self.record(on_take)
+        if len(before) and self._long is not None:
+            self._long.append(before)
 
     def record(self, on_take: OnTake) -> None:
         """Record until `finish`, or the longest that can be scored."""
@@ -128,7 +153,8 @@ class Recorder(QObject):
 
     def cancel(self) -> None:
         """Drop the take that was asked for. The stream stays open."""
-        self._on_take, self._long, self._long_frames = None, None, 0
+        self._on_take, self._on_ending, self._long, self._long_frames = None, None, None, 0
+        self._waiting = self._endpointer.guided = False
         self._endpointer.reset()
         self._announce()
 
@@ -138,6 +164,7 @@ class Recorder(QObject):
         self.cancel()
         self._timer.stop()
         self._microphone.close()
+        self._forget_echoes()
         self._level = 0.0
         self.level.emit(0.0)
         self._announce()
@@ -149,6 +176,7 @@ class Recorder(QObject):
         if len(samples):
             self._meter(samples)
             self._consume(samples)
+        self._waiting = self._waiting and self._endpointer.paused
         self._announce()
 
     def _after_gap(self) -> None:
@@ -159,26 +187,38 @@ class Recorder(QObject):
             self.interrupted.emit("The microphone stopped, so the recording ends there.")
         elif self._long:
             self.interrupted.emit("A moment of the recording was lost: the computer was too busy.")
-        elif self._endpointer.speaking and self._on_take:
+        elif self._endpointer.speaking and self.armed:
             self.interrupted.emit("Part of that take was lost, so it does not count. Please say it again.")
         if rate != self._endpointer.rate:
-            self._endpointer = Endpointer(rate, self._endpointer.syllables)
+            self._endpointer = Endpointer(rate, self._endpointer.syllables, guided=self._endpointer.guided)
+            self._forget_echoes()
         self._endpointer.reset()
 
+    def _forget_echoes(self) -> None:
+        self._echoes, self._deaf_until_s = EchoWatch(self._microphone.rate), 0.0
+
     def _consume(self, samples: Floats) -> None:
+        self._echoes.feed(samples, speaking=self._endpointer.speaking)
         if self._long is not None:
             if self._microphone.flowing:
                 self._long.append(samples)
                 self._long_frames += len(samples)
             if self.elapsed_s >= MAX_DURATION_S:
                 self.finish()
-        elif self._player.playing:
+        elif self._player.playing or self._echoes.now_s < self._deaf_until_s:
             self._endpointer.reset()
         elif ending := self._endpointer.feed(samples):
-            if ending.final:
-                self._deliver(ending.samples)
-            elif self._on_take and self._on_pause:
-                self._on_pause(ending.samples, self._endpointer.rate)
+            self._offer(ending)
+
+    def _offer(self, ending: Ending) -> None:
+        echo_end_s = self._echoes.echo_end_s()
+        if self._echoes.now_s - ending.since_onset_s < echo_end_s:  # The tutor's own voice, come back late.
+            self._deaf_until_s = echo_end_s
+            self._endpointer.reset()
+        elif self._on_ending:
+            self._on_ending(ending, self._endpointer.rate)
+        else:
+            self._deliver(ending.samples)
 
     def _deliver(self, take: Floats) -> None:
         on_take = self._on_take

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import tutor
 from tutor.acoustics.sound import Floats
-from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import Assessment
-from tutor.study.takes import speaker_of
+from tutor.study.attempts import is_an_attempt
 from tutor.ui.services.context import Context
 
 
@@ -20,33 +18,35 @@ class Scored:
 
 def score_and_save(
     context: Context,
-    samples: Floats,
-    rate: int,
-    prompt: Prompt,
+    judge: Callable[[], Scored],
     done: Callable[[Scored], object],
     failed: Callable[[str], object],
     *,
     assignment: tuple[str, int] | None = None,
     from_file: bool = False,
-    known: Assessment | None = None,
 ) -> None:
     """The verdict does not wait for the disk, and the take is saved even if the window closes meanwhile.
 
-    `assignment` is its id and the item's index. `known` is the verdict, if there already is one.
+    Talk in the room is not saved. `assignment` is its id and the item's index.
     """
-    learner = context.learner
-    speaker = speaker_of(learner, assignment=bool(assignment), from_file=from_file)
+    learner = context.learner.id
     scored: list[Scored] = []
 
     def score() -> Scored:
-        scored.append(Scored(samples, rate, known or tutor.analyze(samples, rate, prompt, speaker=speaker)))
+        scored.append(judge())
         return scored[0]
 
     def save() -> None:
-        if scored:
-            context.profiles.save_take(
-                learner.id, samples, rate, scored[0].assessment, assignment=assignment, from_file=from_file
-            )
+        for take in scored:
+            if is_an_attempt(take.assessment):
+                context.profiles.save_take(
+                    learner,
+                    take.samples,
+                    take.rate,
+                    take.assessment,
+                    assignment=assignment,
+                    from_file=from_file,
+                )
 
     context.worker.run(score, done, failed)
     context.worker.run(save, lambda _: context.history_changed.emit())

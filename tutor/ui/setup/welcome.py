@@ -1,8 +1,8 @@
-"""The first run: who the learner is, whether the microphone works, and how high their voice lies."""
+"""The first run: who the learner is, whether the microphone works, how high their voice lies, and the native voice."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QStackedWidget, QWidget
 
 import tutor
 from tutor.acoustics.sound import Floats
@@ -15,6 +15,7 @@ from tutor.ui.kit.widgets import (
     STRETCH,
     Button,
     Card,
+    Icon,
     Part,
     column,
     combo,
@@ -28,7 +29,8 @@ from tutor.ui.shell.microphone_bar import LevelMeter, MicrophoneBar
 
 LANGUAGE_CHOICES = LANGUAGES | {"": "Another language"}
 _TONES = {"ma1": "high and level", "ma2": "rising", "ma3": "low", "ma4": "falling"}
-NAME, MICROPHONE, VOICE = range(3)
+NAME, MICROPHONE, VOICE, NATIVE = range(4)
+_LOW_HEIGHT = 560
 
 
 class _ToneTiles(QWidget):
@@ -66,9 +68,10 @@ class WelcomeView(QWidget):
         super().__init__()
         self._context = context
         self._heard: list[Assessment] = []
+        self._last_step = VOICE
+        self.get_voice = Button("Get the native voice…", self._offer_voice, kind="primary", icon="download")
         self.name = QLineEdit(maxLength=MAX_NAME_LENGTH)
         self.name.setAccessibleName("Your name")
-        self.name.returnPressed.connect(self._advance)
         self.language = combo("Your first language", LANGUAGE_CHOICES)
         self.language.setPlaceholderText("Choose…")
         self.tiles, self.steps = _ToneTiles(context), QStackedWidget()
@@ -77,18 +80,33 @@ class WelcomeView(QWidget):
         self.status.setMinimumHeight(42)
         self.onward = Button("Continue", self._advance, kind="primary")
         self.skip = Button("Skip this step", self._next_step, kind="quiet")
-        self.skip_all = Button("Skip all and start practising", self._finish, kind="quiet")
-        card = Card(self.steps, self.status, row(self._count, STRETCH, self.skip, self.onward), margin=32)
-        card.setFixedWidth(580)
+        self.skip_all = Button("Skip all and start", self._finish, kind="quiet")
+        self.cancel = Button("Cancel", kind="quiet", tip="Esc")
+        buttons = row(self._count, STRETCH, self.cancel, self.skip, self.onward, self.get_voice)
+        self._card, self._banner = Card(self.steps, self.status, buttons), QWidget()
+        self._card.setFixedWidth(580)
         logo = label()
         logo.setPixmap(QIcon(str(ASSETS / "icon.svg")).pixmap(44, 44))
-        rows = (
-            row(STRETCH, *parts, STRETCH, gap=12)
-            for parts in ((logo, label("Mandarin Tutor", "title")), (card,), (self.skip_all,))
-        )
-        column(STRETCH, *rows, STRETCH, gap=18, on=self)
+        row(logo, label("Mandarin Tutor", "title"), gap=12, on=self._banner)
+        rows = (row(STRETCH, part, STRETCH) for part in (self._banner, self._card, self.skip_all))
+        self._page = column(STRETCH, *rows, STRETCH, on=self)
         self.setTabOrder(self.language, self.onward)
         context.recorder.changed.connect(self._show_microphone)
+        context.voice_changed.connect(self._show_voice)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, or else the main one."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.ignore()
+        elif not event.isAutoRepeat():
+            focused = self.focusWidget()
+            (focused if isinstance(focused, QAbstractButton) else self.onward).click()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        low = self.height() < _LOW_HEIGHT
+        self._banner.setVisible(not low)
+        self._page.setSpacing(2 if low else 18)
+        self._card.body.setContentsMargins(32, 14 if low else 32, 32, 14 if low else 32)
 
     def _add_steps(self) -> None:
         def step(title: str, text: str, *parts: Part) -> None:
@@ -104,7 +122,7 @@ class WelcomeView(QWidget):
 
         step(
             "Welcome",
-            "Three quick steps, then your first word. Nothing leaves this computer.",
+            "A few quick steps, then your first word. Nothing leaves this computer.",
             *(label("Your name"), self.name, 6, label("Your first language, so that the tips fit you")),
             *(self.language, STRETCH),
         )
@@ -120,16 +138,35 @@ class WelcomeView(QWidget):
             "to fit you.",
             *(STRETCH, self.tiles, STRETCH),
         )
+        step(
+            "A native voice to copy",
+            "With it you hear every word from a native speaker, and see their pitch beside yours. Without it the "
+            "tutor can only hum the tones. It is one download, or comes from your teacher's folder or zip.",
+            *(STRETCH, row(STRETCH, Icon("speaker", "accent", 88, disc=True), STRETCH), STRETCH),
+        )
 
-    def begin(self, step: int = NAME) -> None:
-        learner = self._context.learner
+    def begin(self, step: int = NAME, *, alone: bool = False) -> None:
+        """With `alone`, no other step follows this one."""
         self._heard, self.tiles.done = [], 0
+        self._last_step = step if alone else VOICE if self._context.voice.installed else NATIVE
+        self._count.setVisible(not alone)
+        self.skip_all.setVisible(not alone)
+        self._show_step(step)
+
+    def _show_step(self, step: int) -> None:
+        learner = self._context.learner
         self._context.worker.cancel("welcome")
         self.steps.setCurrentIndex(step)
-        self._count.setText(f"Step {step + 1} of {self.steps.count()}")
+        self._count.setText(f"Step {step + 1} of {self._last_step + 1}")
         self.onward.setEnabled(step == NAME)
+        self.onward.setVisible(step != NATIVE)
+        self.get_voice.setVisible(step == NATIVE)
+        self.skip.relabel("Not now" if step == NATIVE else "Skip this step")
         self._tell("")
-        if step == NAME:
+        if step == NATIVE:
+            self._context.recorder.release()
+            self.get_voice.setFocus()
+        elif step == NAME:
             self.name.clear()
             self.name.setPlaceholderText(learner.name)
             self.language.setCurrentIndex(self.language.findData(learner.first_language or None))
@@ -146,15 +183,26 @@ class WelcomeView(QWidget):
         name, language = self.name.text().strip() or self._context.learner.name, self.language.currentData()
         self._context.change_profiles(
             lambda profiles: profiles.update(name=name, first_language=language or ""),
-            lambda: self.begin(MICROPHONE) if self.isVisible() else None,
+            lambda: self._show_step(MICROPHONE) if self.isVisible() else None,
             lambda reason: self._tell(reason, "bad"),
         )
 
     def _next_step(self) -> None:
-        if self.steps.currentIndex() == VOICE:
+        if self.steps.currentIndex() == self._last_step:
             self._finish()
         else:
-            self.begin(self.steps.currentIndex() + 1)
+            self._show_step(self.steps.currentIndex() + 1)
+
+    def _offer_voice(self) -> None:
+        from tutor.ui.setup.voice_dialog import offer_voice
+
+        offer_voice(self._context, self)
+
+    def _show_voice(self) -> None:
+        if self.steps.currentIndex() == NATIVE and self._context.voice.installed:
+            self.get_voice.hide()
+            self.onward.show()
+            self._ready("The native voice is ready.")
 
     def _finish(self) -> None:
         self._context.recorder.cancel()
@@ -201,7 +249,7 @@ class WelcomeView(QWidget):
             if len(self._heard) < len(_TONES):
                 self._context.recorder.listen(self._hear_tone)
             else:
-                self._ready("Thank you. Your first word is waiting.")
+                self._ready("Thank you. The tutor now knows your voice.")
 
         def failed(reason: str) -> None:
             self._tell(reason, "bad")

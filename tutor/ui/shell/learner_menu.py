@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from tutor.ui.kit.widgets import Button
@@ -10,6 +10,9 @@ from tutor.ui.services.context import Context
 
 
 class LearnerMenu(Button):
+    adding = Signal()
+    """The current learner is about to add another."""
+
     def __init__(self, context: Context) -> None:
         super().__init__(kind="quiet", icon="user", tip="Change learner")
         self._context, self._menu = context, QMenu(self)
@@ -35,4 +38,5 @@ class LearnerMenu(Button):
         """The first-run steps then ask for their real name."""
         taken = {learner.name.casefold() for learner in self._context.profiles.learners()}
         name = next(name for number in count(2) if (name := f"Learner {number}").casefold() not in taken)
+        self.adding.emit()
         self._context.change_profiles(lambda profiles: profiles.add(name))

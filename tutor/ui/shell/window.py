@@ -4,13 +4,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtGui import QCloseEvent, QIcon
-from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtGui import QCloseEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QMainWindow, QWidget
 
 from tutor.resources import ASSETS
+from tutor.study.profiles import Profiles
 from tutor.ui.kit.dropping import accept_files
 from tutor.ui.kit.focus import FocusRing
-from tutor.ui.kit.widgets import STRETCH, Button, column, confirm, row, shortcut
+from tutor.ui.kit.pages import Pages
+from tutor.ui.kit.widgets import STRETCH, Button, column, confirm, row, scrolling, shortcut
 from tutor.ui.services.context import Context
 from tutor.ui.setup.welcome import NAME, VOICE, WelcomeView
 from tutor.ui.shell import opening
@@ -27,6 +29,7 @@ class Tab(NamedTuple):
 
 
 TABS = {
+    "course": Tab("Course", "map", "tutor.ui.course.view", "CourseView"),
     "practice": Tab("Practice", "mic", "tutor.ui.practice.view", "PracticeView"),
     "listen": Tab("Listen", "listen", "tutor.ui.listen.view", "ListenView"),
     "read": Tab("Read aloud", "book", "tutor.ui.read.view", "ReadView"),
@@ -34,6 +37,9 @@ TABS = {
     "teach": Tab("Teach", "teach", "tutor.ui.teach.view", "TeachView"),
     "settings": Tab("Settings", "settings", "tutor.ui.setup.settings", "SettingsView"),
 }
+_SMALLEST = (860, 420)
+"""A screen of 1366 by 768 at 150% leaves about 910 by 440."""
+_NARROW_WIDTH, _LOW_HEIGHT = 1200, 580
 
 
 class MainWindow(QMainWindow):
@@ -46,15 +52,16 @@ class MainWindow(QMainWindow):
         self.welcome: WelcomeView | None = None
         self._microphone_problem = ""
         self._waiting_paths: list[Path] = []
+        self._tab, self._after_welcome, self._adder = "practice", "course", ""
         self._dress()
         context.theme.changed.connect(self._dress)
         self.setWindowTitle("Mandarin Tutor")
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         accept_files(self, self.open_paths)
-        self.setMinimumSize(1000, 560)
-        self._stack, self._header = QStackedWidget(), self._build_header()
+        self.setMinimumSize(*_SMALLEST)
+        self._stack, self._header = Pages(), self._build_header()
         self.setCentralWidget(body := QWidget())
-        column(self._header, (self._stack, 1), gap=0, on=body)
+        column(self._header, (scrolling(self._stack), 1), gap=0, on=body)
         self.messages, self._focus_ring = Messages(body), FocusRing(self)
         context.message.connect(self.messages.add)
         context.tab_asked.connect(self.show_tab)
@@ -64,13 +71,15 @@ class MainWindow(QMainWindow):
         context.recorder.changed.connect(self._show_microphone_problem)
         shortcut(self, "Ctrl+O", self._choose_files)
         shortcut(self, "Ctrl+Q", self.close)
-        shortcut(self, "Esc", self.messages.clear)
+        shortcut(self, "Esc", self._escape)
+        shortcut(self, "F1", self.show_help)
+        self.learners.adding.connect(self._note_adding)
         self._greet()
 
     def _dress(self) -> None:
         """Views out of sight leave the window, and take on the new style when they are next shown."""
         for view in self.views.values():
-            if view is not self._stack.currentWidget():
+            if view is not self._stack.current:
                 view.setParent(None)
         self.setStyleSheet(self.context.theme.sheet)
 
@@ -89,61 +98,114 @@ class MainWindow(QMainWindow):
             group.addButton(button)
         self.microphone, self.learners = MicrophoneBar(self.context), LearnerMenu(self.context)
         *tabs, settings = self.tabs.values()
-        row(5, *tabs, STRETCH, self.microphone, self.learners, settings, 5, gap=4, margin=9, on=header)
+        self.help = Button("", self.show_help, kind="quiet", icon="help", tip="Help (F1)")
+        self._header_row = row(
+            *tabs, STRETCH, self.microphone, self.learners, self.help, settings, gap=4, on=header
+        )
         return header
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_header()
+
+    def _fit_header(self) -> None:
+        """In a narrow window only the open tab has its name."""
+        narrow, edge = self.width() < _NARROW_WIDTH, 4 if self.height() < _LOW_HEIGHT else 9
+        self._header_row.setContentsMargins(14, edge, 14, edge)
+        for name, button in self.tabs.items():
+            if name != "settings":
+                button.abbreviate(narrow and name != self._tab)
+
+    def show_help(self) -> None:
+        from tutor.ui.shell.help import HelpDialog
+
+        dialog = HelpDialog(self._tab, self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def show_tab(self, name: str) -> Any:
         """Returns the view."""
         if name == "voice range":
             return self._show_welcome(VOICE)
+        self._tab, self._adder = name, ""
         self.tabs[name].setChecked(True)
+        self._fit_header()
         if name not in self.views:
             self.views[name] = getattr(import_module(TABS[name].module), TABS[name].view)(self.context)
+            if name == "practice":
+                self.views[name].finished.connect(self._report_to_course)
+                self.views[name].lesson_unread.connect(lambda: self.show_tab("course"))
         self._show(self.views[name])
         return self.views[name]
 
     def open_paths(self, paths: list[Path]) -> None:
         """During the first run a learner's file waits, so that it is opened under their own name."""
-        grading = paths[0].is_dir() or paths[0].suffix == ".handin"
-        if self._stack.currentWidget() is self.welcome and not grading:
+        for_anyone = paths[0].is_dir() or paths[0].suffix.lower() in (".handin", ".zip")
+        if self._stack.current is self.welcome and not for_anyone:
             self._waiting_paths = paths
         else:
-            reading = self._stack.currentWidget() is self.views.get("read")
-            opening.open_paths(self.context, self.show_tab, paths, "read" if reading else "practice")
+            sound_tab = self._tab if self._tab in ("read", "teach") else "practice"
+            opening.open_paths(self.context, self.show_tab, paths, sound_tab)
 
     def _show(self, view: QWidget) -> None:
-        if view is not self._stack.currentWidget():
+        if view is not self._stack.current:
             self.context.player.stop()
             self.context.recorder.release()
             self._header.setVisible(view is not self.welcome)
-            if self._stack.indexOf(view) < 0:
-                self._stack.addWidget(view)
-            self._stack.setCurrentWidget(view)
+            self._stack.show_page(view)
             if not self._focus_ring.isVisible():
                 view.setFocus()
 
     def _greet(self) -> None:
         if not self.context.learner.welcomed:
             self._show_welcome(NAME)
-        elif not self.views:
-            self.show_tab("practice")
+        elif self._stack.current in (None, self.welcome):
+            self.show_tab(self._tab)
 
     def _show_welcome(self, step: int) -> WelcomeView:
         if not self.welcome:
             self.welcome = WelcomeView(self.context)
             self.welcome.finished.connect(self._leave_welcome)
+            self.welcome.cancel.clicked.connect(self._cancel_welcome)
         self._show(self.welcome)
-        self.welcome.begin(step)
+        self._after_welcome = "course" if step == NAME else self._tab
+        self.welcome.cancel.setVisible(any(learner.welcomed for learner in self.context.profiles.learners()))
+        self.welcome.begin(step, alone=step != NAME)
         return self.welcome
 
     def _leave_welcome(self) -> None:
-        self.show_tab("practice")
         paths, self._waiting_paths = self._waiting_paths, []
+        self.show_tab("practice" if paths else self._after_welcome)
         if paths:
             self.open_paths(paths)
 
+    def _note_adding(self) -> None:
+        self._adder = self.context.learner.id
+
+    def _cancel_welcome(self) -> None:
+        """Back to whoever was here before. A learner who was added just now is removed again."""
+        context, adder, self._waiting_paths = self.context, self._adder, []
+        if (learner := context.learner).welcomed:
+            self.show_tab(self._tab)
+            return
+
+        def go_back(profiles: Profiles) -> None:
+            profiles.switch(adder or next(each.id for each in profiles.learners() if each.welcomed))
+            if adder and any(each.id == learner.id for each in profiles.learners()):
+                profiles.delete(learner.id)
+
+        context.change_profiles(go_back)
+
+    def _escape(self) -> None:
+        if self.messages.cards:
+            self.messages.clear()
+        elif self.welcome and self.welcome.cancel.isVisible():
+            self.welcome.cancel.click()
+
     def _practise(self, work: Any) -> None:
         self.show_tab("practice").start(work)
+
+    def _report_to_course(self, exercise: Any, marks: dict[int, bool]) -> None:
+        self.show_tab("course").exercise_finished(exercise, marks)
 
     def _choose_files(self) -> None:
         if paths := opening.choose_files(self):
@@ -152,7 +214,7 @@ class MainWindow(QMainWindow):
     def _show_microphone_problem(self) -> None:
         """Each is shown once, and not again after it is dismissed until another has come between."""
         recorder, last = self.context.recorder, self._microphone_problem
-        if recorder.problem == last or self._stack.currentWidget() is self.welcome:
+        if recorder.problem == last or self._stack.current is self.welcome:
             return
         if last in self.messages.cards:
             self.messages.remove(last)
