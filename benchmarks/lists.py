@@ -9,14 +9,16 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-TARGET_S = 2
+TARGET_S = 1
 
 
 def write_lists(folder: Path, count: int) -> None:
     import openpyxl
 
+    from testbed.list_files import write_apkg, write_docx, write_ods
     from tutor.mandarin.dictionary import characters_by_reading, words_starting
     from tutor.mandarin.parse import parse
+    from tutor.mandarin.scripts import traditional
 
     everyday = dict.fromkeys("".join(characters_by_reading().values()))
     words = [w for c in everyday for w in words_starting(c) if len(w) < 5 and all(x in everyday for x in w)]
@@ -30,6 +32,16 @@ def write_lists(folder: Path, count: int) -> None:
     for row in rows:
         book.worksheets[0].append(row)
     book.save(folder / "hanzi, pinyin and meaning.xlsx")
+    write_ods(folder / "hanzi, pinyin and meaning.ods", {"Words": rows})
+    write_docx(folder / "hanzi, pinyin and meaning.docx", rows)
+    notes = [(f"Book::Lesson {i // 40}", "", row) for i, row in enumerate(rows)]
+    write_apkg(folder / "hanzi, pinyin and meaning.apkg", ["Hanzi", "Pinyin", "English"], notes, legacy=False)
+    pleco = (
+        f"//Lesson {i // 40}\n" * (i % 40 == 0)
+        + f"{word}[{traditional(word)}]\t{parse(word).pinyin.replace(' ', '')}\t{meaning}\n"
+        for i, (word, _, meaning) in enumerate(rows)
+    )
+    (folder / "Pleco.txt").write_text("".join(pleco), encoding="utf-8")
 
 
 def time_list(path: Path) -> str:
@@ -44,9 +56,16 @@ def time_list(path: Path) -> str:
 def time_prompt(text: str) -> str:
     from tutor.mandarin.parse import parse
 
-    start = time.perf_counter()
+    start = time.process_time()
     count = len(parse(text).syllables)
-    return f"{count:,} syllables in {1000 * (time.perf_counter() - start):.1f} ms"
+    return f"{count:,} syllables in {1000 * (time.process_time() - start):.0f} ms of CPU"
+
+
+def time_meaning(hanzi: str, pinyin: str) -> str:
+    from tutor.mandarin.meanings import meaning
+
+    start = time.process_time()
+    return f"“{meaning(hanzi, pinyin)}” in {1000 * (time.process_time() - start):.0f} ms of CPU"
 
 
 def fresh(function: Callable[..., Any], *arguments: object) -> Any:
@@ -64,9 +83,12 @@ def main() -> None:
     for name, text in (
         ("pinyin", "pa4"),
         ("hanzi", "銀行"),
+        ("a sentence", "他高兴地说，明天得还书。"),
+        ("a number", "他今年20岁。"),
         ("a passage", "我们今天下午一起去图书馆看书吧。" * 200),
     ):
         print(f"A process's first prompt, {name}: {fresh(time_prompt, text)}")
+    print(f"A process's first meaning: {fresh(time_meaning, '銀行', 'yin2 hang2')}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -91,6 +92,10 @@ def test_separators_column_order_headers_and_titles_change_nothing(separator, or
         ("怕\n", "utf-8"),
         ("pà", "utf-8"),
         ("怕\n爸\n", "utf-16"),
+        ("學校,학교\n朋友,친구\n茶,차\n", "cp949"),
+        ("中國\n朋友\n", "cp949"),
+        ("pa4,두려워하다\nba4,아빠\n", "cp949"),
+        ("学校,がっこう\n朋友,友だち\n", "cp932"),
     ],
 )
 def test_short_lists_in_the_encodings_that_spreadsheets_use(saved, text, encoding):
@@ -150,7 +155,7 @@ def test_a_bad_row_is_reported_with_its_number_and_the_rest_is_read():
     assert found.problems[0].written == Item("bx4", "爸", "dad")
 
 
-@pytest.mark.parametrize("bad", ["pa", "pq4", "ni hao", "rén man", "你有3个", "nǐ hxo3"])
+@pytest.mark.parametrize("bad", ["pa", "pq4", "ni hao", "rén man", "nǐ hxo3"])
 @pytest.mark.parametrize("row", [1, 2])
 def test_a_mistyped_item_is_never_taken_for_a_title_or_a_meaning(bad, row):
     lines = ["bà", "tù"]
@@ -188,10 +193,13 @@ def test_every_visible_sheet_of_a_workbook_is_read(tmp_path):
     book["Old"].sheet_state = "hidden"
     book.save(tmp_path / "list.xlsx")
     found = read_list(tmp_path / "list.xlsx")
-    assert found.drill.items == (*ITEMS, Item("tu4"))
+    assert found.drill.items == (
+        *(replace(item, lesson="Week 3") for item in ITEMS),
+        Item("tu4", lesson="More"),
+    )
     assert str(found.problems[0]).startswith("Sheet More, row 2:")
     assert len(found.problems) == 1
-    assert str(found.notes[-1]) == "Sheet Read me, row 1: This sheet holds no Mandarin, and is left out."
+    assert str(found.notes[-1]) == "Sheet Read me, row 1: It holds no Mandarin, and is left out."
 
 
 def zipped(name, data):
@@ -233,6 +241,10 @@ PIECES = [
     "怕",
     "儿",
     "ma",
+    "（名）",
+    "A：",
+    "20",
+    "Anna",
     "tea",
     "Pinyin",
     "ㄅㄚ",
@@ -256,3 +268,28 @@ def test_any_text_gives_items_that_can_be_practised_or_a_refusal(text):
         return
     for item in found.drill.items:
         assert item.prompt.pinyin == " ".join(re.findall("[a-z]+\\d", item.pinyin)).replace("bu2", "bu4")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "told"),
+    [
+        ("學校,학교\n朋友,친구\n", "cp949", "Korean"),
+        ("茶\n", "cp949", "does not name its encoding"),
+        ("跑步\n银行\n朋友\n", "gb18030", ""),
+        ("怕,pà,to fear\n爸,bà,dad\n", "gb18030", ""),
+        ("銀行\n朋友\n老師\n", "big5", ""),
+        ("pa4;bać się\nlv4;żółty\n", "cp1250", ""),
+        ("茶\n", "utf-8", ""),
+    ],
+)
+def test_an_encoding_in_doubt_is_told_and_a_clear_one_is_not(saved, text, encoding, told):
+    notes = " ".join(map(str, read_list(saved(text.encode(encoding))).notes))
+    assert told in notes if told else not notes
+
+
+def test_characters_that_an_encoding_could_not_save_are_not_dropped(saved):
+    found = read_list(
+        saved("朋友,친구\n学校,학교\n银行,은행\n大学,대학\n中午,정오\n".encode("cp949", "replace"))
+    )
+    assert [item.hanzi for item in found.drill.items] == ["朋友", "中午"]
+    assert [problem.row for problem in found.problems if "lost a character" in problem.cause] == [2, 3, 4]

@@ -82,7 +82,7 @@ def test_a_passage_keeps_its_punctuation_and_words():
 
 def test_an_unsettled_reading_names_the_others():
     assert parse("长").syllables[0].other_readings == ("zhang3",)
-    assert parse("同行").syllables[1].other_readings == ("hang2",)
+    assert parse("同行").syllables[1].other_readings == ("xing2",)
     assert not any(s.other_readings for text in ("长大", "长 cháng", "怕") for s in parse(text).syllables)
 
 
@@ -106,7 +106,10 @@ def test_searching_the_source_files_finds_what_importing_them_would():
 def test_the_added_readings_are_pinyin_for_their_characters():
     table = asset_table("readings")
     listed = [entry.split(maxsplit=1) for entry in table["either_way"].split(",")]
-    for word, pinyin in [*listed, *table["words"].items()]:
+    for word, pinyin in [
+        *listed,
+        *((word, way) for word, ways in table["words"].items() for way in ways.split(",")),
+    ]:
         for character, syllable in zip(word, pinyin.split(), strict=True):
             assert syllable[:-1] in {each.base for each in dictionary.character_readings(character)}, word
 

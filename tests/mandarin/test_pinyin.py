@@ -118,9 +118,8 @@ def test_words_as_people_type_them(text, pinyin):
         ("r5", "not a syllable"),
         ("ㄅㄩˋ", "not a Mandarin syllable"),
         ("папа", "not pinyin"),
-        ("我有3个", "number 3 in characters"),
-        ("我用iPhone", "“iPhone” is not Chinese"),
-        ("我爱Anna", "“Anna” is not Chinese"),
+        ("你好 nǐ hǎx", "no such syllable"),
+        ("怕 bx4", "no such syllable"),
         ("你好 nǐ", "2 characters, but the pinyin beside it has 1 syllable"),
     ],
 )

@@ -1,19 +1,29 @@
 """Which columns of a table hold the characters, the pinyin and the meaning."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, repeat
 from statistics import fmean
 
+from tutor.errors import TutorError
 from tutor.lists.cells import has_hanzi, has_pinyin_tone, sayable, try_parse
-from tutor.lists.doubts import doubt_about
-from tutor.lists.tables import Row
+from tutor.lists.doubts import doubt_about, fits
+from tutor.lists.forms import is_word_class, read_entry
+from tutor.lists.rows import Row
+from tutor.lists.speakers import split_speaker
 from tutor.mandarin.scripts import simplified
 from tutor.resources import asset_table
 
+LESSON = re.compile(
+    "[第제]?[\\d ]{1,5}(?:课|課|单元|單元|과)|第.{1,5}(?:课|課|单元|單元|周|週|章)(?:[\\s:：].*)?"
+    "|(?:L|U|Ch|HSK|B\\d+ ?L|[^\\W\\d]{4,}(?= )|lesson|unit|week)[ ._-]?\\d+(?:[.-]\\d+)?(?:\\W[^\\d]*)?",
+    re.IGNORECASE,
+)
+"""The name of a lesson in a column."""
 _SAMPLE_ROWS = 60
+_BRACKETS = re.compile("[(（][^()（）]*[)）]")
 # On its own at the top of a list, each of these is more likely a word to practise than a heading.
 _ALSO_ITEMS = (
     "中文",
@@ -41,10 +51,13 @@ class Layout:
     meaning: int | None
     unused: tuple[int, ...]
     """Further columns of Mandarin, such as example sentences."""
+    lessons: tuple[int, ...] = ()
+    """Such as a book's column and a lesson's."""
+    speaker: int | None = None
 
 
 def headings(cells: list[str]) -> list[str]:
-    """What each column is headed as: "hanzi", "pinyin", "meaning", "other" or "". [] if this is no header."""
+    """Each column's role in `assets/headings.toml`, or "". [] if this row is no header."""
     roles = [_role(cell) for cell in cells]
     named = [cell for cell, role in zip(cells, roles, strict=True) if role]
     filled = [cell for cell in cells if cell]
@@ -72,6 +85,14 @@ def find_layout(rows: list[Row], roles: list[str]) -> Layout:
                 :_SAMPLE_ROWS
             ]
     columns = {i: cells for i, cells in columns.items() if any(cells)}
+    for i, cells in columns.items():
+        others = [each for j, each in columns.items() if j != i]
+        if not roles[i] and any(_share(each, _is_mandarin) >= 0.5 for each in others):
+            roles[i] = _role_by_cells(cells, is_first=i == min(columns), beside=others)
+    lessons = tuple(i for i in columns if roles[i] == "lesson")
+    speaker = next((i for i in columns if roles[i] == "speaker"), None)
+    roles = ["other" if role in ("lesson", "speaker") else role for role in roles]
+    columns = {i: [split_speaker(cell)[1] or cell for cell in cells] for i, cells in columns.items()}
     free = [i for i in columns if roles[i] not in ("meaning", "other")]
     hanzi = [i for i in free if _share(columns[i], _is_hanzi) >= 0.5]
     hanzi.sort(key=lambda i: (not roles[i], _repeats(columns[i])))
@@ -85,6 +106,8 @@ def find_layout(rows: list[Row], roles: list[str]) -> Layout:
         readings = sorted(free or columns, key=lambda i: (not roles[i], -_share(columns[i], _is_mandarin)))[
             :1
         ]
+    if not hanzi and not readings:
+        return Layout(((0,),), None, ())
     groups = _side_by_side(sorted(hanzi), sorted(readings), columns) or ((*hanzi[:1], *readings[:1]),)
     used = {i for group in groups for i in group}
     texts = [i for i in columns if i not in (*hanzi, *readings) and roles[i] != "other"]
@@ -94,7 +117,30 @@ def find_layout(rows: list[Row], roles: list[str]) -> Layout:
         default=None,
     )
     spare = [i for i in (*hanzi, *readings) if i not in used and not _same(columns[i], columns[groups[0][0]])]
-    return Layout(groups, meaning, tuple(i for i in spare if i in hanzi or not hanzi))
+    return Layout(groups, meaning, tuple(i for i in spare if i in hanzi or not hanzi), lessons, speaker)
+
+
+def roles_of(names: Sequence[str]) -> list[str]:
+    """For the fields of Anki's notes, whose Front and Back may each hold anything."""
+    return ["" if name.casefold() in ("front", "back") else _role(name) for name in names]
+
+
+def _role_by_cells(cells: list[str], *, is_first: bool, beside: list[list[str]]) -> str:
+    """For a column with no heading, beside one of Mandarin."""
+    if is_first and _share(cells, lambda cell: bool(re.fullmatch("[A-D甲乙丙男女][:：]?", cell))) == 1:
+        return "speaker"
+    # 名 and 动 are also words to learn, if no other column has characters.
+    is_only_hanzi = _share(cells, _is_hanzi) > 0.5 and not any(
+        _share(each, _is_hanzi) >= 0.5 for each in beside
+    )
+    if _share(cells, is_word_class) > 0.6 and not is_only_hanzi:
+        return "other"
+    if _share(cells, lambda cell: bool(LESSON.fullmatch(cell))) > 0.8:
+        return "lesson"
+    sentences = any(_share(each, lambda cell: cell.endswith(tuple("。？！"))) > 0.5 for each in beside)
+    names = _share(cells, lambda cell: len(cell) < 16 and cell.rstrip(":：").isalpha()) == 1
+    recurs = len(set(cells)) < len(cells) or all(cell.endswith(tuple(":：")) for cell in cells)
+    return "speaker" if is_first and sentences and names and recurs and len(set(cells)) > 1 else ""
 
 
 def _side_by_side(
@@ -138,10 +184,14 @@ def _is_mistyped(cell: str) -> bool:
 
 def _is_reading(cell: str, hanzi: str) -> bool:
     """Pinyin without tones counts where it spells the characters beside it, and té beside 茶 does not."""
-    if not hanzi or has_pinyin_tone(cell):
-        return bool(try_parse(cell))
-    prompt = try_parse(f"{hanzi} {cell}")
-    return bool(prompt and _is_wordy(cell) and not doubt_about(prompt))
+    if (not hanzi or has_pinyin_tone(cell)) and try_parse(cell):
+        return True
+    try:
+        prompt = read_entry(hanzi, cell, "")[0][0]
+    except TutorError:
+        return False
+    given = [syllable for syllable in prompt.syllables if syllable.given]
+    return _is_wordy(cell) and all(fits(each.hanzi[0], each.base, each.tone) for each in given)
 
 
 def _share(cells: list[str], test: Callable[[str], bool]) -> float:
@@ -149,7 +199,7 @@ def _share(cells: list[str], test: Callable[[str], bool]) -> float:
 
 
 def _is_hanzi(cell: str) -> bool:
-    return bool(has_hanzi(cell) and try_parse(cell))
+    return bool(has_hanzi(cell) and (try_parse(cell) or try_parse(_BRACKETS.sub("", cell))))
 
 
 def _is_mandarin(cell: str) -> bool:
@@ -175,9 +225,9 @@ def _role(cell: str) -> str:
     words = re.findall("[^\\W\\d_]+", cell[:60].casefold())
     found = [_roles()[word] for word in words if word in _roles()] if len(words) < 4 else []
     # "Example pinyin" is not the pinyin, and "Chinese meaning" is not the characters.
-    return min(found, key=("other", "meaning", "pinyin", "hanzi").index, default="")
+    return min(found, key=("other", "speaker", "meaning", "pinyin", "hanzi", "lesson").index, default="")
 
 
 @cache
 def _roles() -> dict[str, str]:
-    return {word: role for role, words in asset_table("headings").items() for word in words.split()}
+    return {word: role for role, words in asset_table("headings")["roles"].items() for word in words.split()}

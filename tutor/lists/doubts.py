@@ -1,13 +1,11 @@
 """The readings in an item that a teacher should check."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
-from tutor.mandarin.dictionary import character_readings
+from tutor.mandarin.dictionary import can_be_read
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import simplified
-from tutor.mandarin.syllables import NEUTRAL
 
 
 class Doubt(NamedTuple):
@@ -25,7 +23,7 @@ def doubts(prompt: Prompt) -> tuple[Doubt, ...]:
     for i, syllable in enumerate(prompt.syllables):
         if others := syllable.other_readings:
             text = "is taken as {}, but can also be {}."
-        elif syllable.given and not can_be_read(syllable.hanzi[0], syllable.base, syllable.tone):
+        elif syllable.given and not fits(syllable.hanzi[0], syllable.base, syllable.tone):
             text, others = "is given as {}, but is usually {}.", (parse(syllable.hanzi[0]).pinyin,)
         else:
             continue
@@ -39,10 +37,5 @@ def doubt_about(prompt: Prompt) -> str:
     return " ".join(dict.fromkeys(doubt.text for doubt in doubts(prompt)))
 
 
-@lru_cache(maxsize=8192)
-def can_be_read(character: str, base: str, tone: int) -> bool:
-    def fits(form: str) -> bool:
-        known = character_readings(form)
-        return not known or any(each.base == base and tone in (each.tone, NEUTRAL) for each in known)
-
-    return fits(character) or fits(simplified(character))
+def fits(character: str, base: str, tone: int) -> bool:
+    return can_be_read(character, base, tone) or can_be_read(simplified(character), base, tone)

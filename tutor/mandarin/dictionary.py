@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tutor.errors import TutorError
-from tutor.mandarin.pinyin import Spelled, read_word
+from tutor.mandarin.pinyin import NO_TONE, Spelled, read_word
 from tutor.mandarin.syllables import NEUTRAL
+from tutor.resources import ASSETS
 
 Readings = tuple[Spelled, ...]
 """The ways to read one character, the likeliest first."""
@@ -45,6 +46,18 @@ def common_readings(character: str) -> Readings:
     """The readings that a learner may meet."""
     found = _character(_BY_FREQUENCY, character) or _character(_STANDARD, character)
     return found or character_readings(character)[:1]
+
+
+def standard_readings(character: str) -> Readings:
+    """Its readings in the mainland's standard dictionary, in alphabetical order; () if that lacks it."""
+    return _character(_STANDARD, character)
+
+
+@lru_cache(maxsize=8192)
+def can_be_read(character: str, base: str, tone: int) -> bool:
+    """Whether the character, if it is known at all, ever has this reading. Any may be neutral, or lack its tone."""
+    known = character_readings(character)
+    return not known or any(each.base == base and tone in (each.tone, NEUTRAL, NO_TONE) for each in known)
 
 
 def is_everyday(character: str) -> bool:
@@ -88,6 +101,26 @@ def words_starting(characters: str) -> dict[str, str]:
             found[word] = entry
             position = end
     return found
+
+
+def word_entry(word: str) -> str:
+    """Its entry for `word_readings`; "" if it is no simplified word."""
+    start = f"\n    '{word}': ".encode()
+    for name in _WORDS:
+        if (position := _find(name, start)) >= 0:
+            return _table(name)[position + len(start) : _table(name).index(b"\n", position + 1)].decode()
+    return ""
+
+
+def standard_entry(word: str) -> tuple[Readings, ...]:
+    """Its ways to be read in `assets/standard_readings.tsv`, the one to teach first; () if it is not there."""
+    return tuple(map(_readings, filter(None, standard_entries().get(word, "").split("\t"))))
+
+
+@cache
+def standard_entries() -> dict[str, str]:
+    lines = (ASSETS / "standard_readings.tsv").read_text(encoding="utf-8").splitlines()
+    return dict(line.split("\t", 1) for line in lines if line[0] != "#")
 
 
 def word_readings(entry: str) -> tuple[Readings, ...]:

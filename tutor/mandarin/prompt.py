@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from tutor.mandarin.syllables import NEUTRAL, SYLLABLES, with_mark
 
-SKIPPED = re.compile(
-    r"(?:[^\W_]|[#$%&*+<=>@^¢-¥©®°±×÷\u20a0-\u20cf\u2100-\u2bff\u2e80-\u2fff\u3200-\u33ff\ue000-\uf8ff"
-    r"＃-＆＊＋＜-＞＠￠-￦\ufffd\U0001f000-\U000fffff]|(?<=\w)[ '’.-](?=[^\W_]))+"
+_PUNCTUATION = (
+    r"\s!\"'(),\-./:;?\[\]_{|}~¡«·»¿\u2010-\u2027\u2039\u203a\u2e3a\u3001-\u3003\u3008-\u3011\u3014-\u301f"
+    r"\u30fb\ufe10-\ufe19\ufe30-\ufe5e！＂＇（），－．／：；？［］＿｛-･"
 )
+SKIPPED = re.compile(f"(?:[^{_PUNCTUATION}]|(?<=\\w)[ '’.-](?=[^\\W_]))+")
 """Finds, in `Prompt.before` and `Syllable.after`, what is not punctuation and yet has no Mandarin reading."""
 
 

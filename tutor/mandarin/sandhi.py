@@ -9,17 +9,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from tutor.mandarin.hanzi import is_word
+from tutor.mandarin.dictionary import common_readings
 from tutor.mandarin.prompt import Prompt, Syllable
 from tutor.mandarin.syllables import NEUTRAL, with_mark
+from tutor.mandarin.words import is_word, word_class
 from tutor.resources import asset_table
 
 _DIGITS = "〇零一二三四五六七八九"
 # 一 counts or ranks after these, and before those, and keeps its first tone.
-_ORDINAL_AFTER = re.compile(f"(第|初|星期|礼拜|[十{_DIGITS}])$")
-_ORDINAL_BEFORE = re.compile(f"[{_DIGITS}月号]|年级")
-# Here it may be "first" or "one": 一楼 is the first floor, or a whole building.
-_EITHER_BEFORE = re.compile(f"[十日楼班级层等流线期审届品中战世]|点[钟半十{_DIGITS}]")
+_ORDINAL_AFTER = re.compile(f"(第|初|星期|礼拜|[十{_DIGITS}]|分之|[{_DIGITS}十][点比])$")
+_ORDINAL_BEFORE = re.compile(f"[{_DIGITS}月号的是和与至到了在]|年级")
+# Here it is more often "first" than "one": 一楼 is the first floor, or a whole building.
+_EITHER_BEFORE = re.compile(f"[日楼班级层等流线期审届品中战世比加减乘除]|单元|十(?!.)|点[钟半十{_DIGITS}]")
+# Here it is more often "one", but names and numbers are made so too: 一台电脑, 中央一台.
+_LABELS = "台栋幢路组队排区室厂院部系科处所局连营团站道环门类型版册卷章节课页季代轮座列行档段集街巷村分"
+_PLACES = "十百千万亿"  # Inside a number, 一 is said either way: 两万一千.
 _ONE_AFTER = "这那哪每另同某任上下前后"
 # Neutral syllables that are fourth or third tones at heart, and still change the tone before them.
 _FOURTH_AT_HEART = ("ge", "shi", "xia", "guo")
@@ -97,7 +101,8 @@ def _third(phrase: Sequence[Syllable], i: int, text: str, in_words: bool) -> Cha
     syllable, following = phrase[i], phrase[i + 1]
     if following.tone == NEUTRAL:
         doubled = following.base == syllable.base
-        if following.base not in _DOUBLED_NOUNS if doubled else following.base in _THIRD_AT_HEART:
+        at_heart = following.base in _THIRD_AT_HEART and (not text or _has_third(text[i + 1], following.base))
+        if following.base not in _DOUBLED_NOUNS if doubled else at_heart:
             return ((3, 2), "half_third") if following.base == "hu" else ((2, 3), "third")
     if following.tone != 3:
         return (3,), "half_third"
@@ -107,11 +112,20 @@ def _third(phrase: Sequence[Syllable], i: int, text: str, in_words: bool) -> Cha
         three_in_a_word = i + 2 < len(phrase) and not phrase[i + 2].starts_word
         if in_words and boundary and following.spoken_tone == 2:
             return (3, 2), "half_third"
-        if boundary or (three_in_a_word and not (text and is_word(text[i : i + 2]))):
+        if boundary or (three_in_a_word and not (text and is_word(text[i : i + 2]))) or _is_loose(text, i):
             return (2, 3), "third"
     # In a longer phrase, a break may fall between two words of some weight: Láo Lǐ | mǎi shū.
-    weighty = not in_words or not syllable.starts_word or text[i : i + 1] in ("我", "你")
-    return ((2, 3) if boundary and weighty and 0 < i < len(phrase) - 2 else (2,)), "third"
+    return ((2, 3) if boundary and 0 < i < len(phrase) - 2 else (2,)), "third"
+
+
+def _has_third(character: str, base: str) -> bool:
+    """It is so in 小姐 and 想法, and not in 打发."""
+    return any(each[:2] == (base, 3) for each in common_readings(character))
+
+
+def _is_loose(text: str, i: int) -> bool:
+    """Whether the word that starts here can come apart, as 买好 does in mǎi | háo jiǔ. 展览 cannot."""
+    return bool(text) and text[i] in "很也有买想请给我你写找" and word_class(text[i + 1]) in ("a", "v")
 
 
 def _yi(phrase: Sequence[Syllable], i: int, text: str) -> Change:
@@ -128,19 +142,29 @@ def _yi(phrase: Sequence[Syllable], i: int, text: str) -> Change:
     if syllable.spoken_tone != 1:
         return (syllable.spoken_tone, *light), "yi"
     before, after = text[max(0, i - 2) : i], text[i + 1 : i + 3]
-    if before.endswith("十") and changed == (2,):
-        return (1, 2), ""  # shíyī ge, and in everyday speech shíyí ge.
-    if _ORDINAL_AFTER.search(before) or _ORDINAL_BEFORE.match(after):
+    if before.endswith("第") or (after[0] in _DIGITS and not before.endswith(tuple(_ONE_AFTER))):
         return (1,), ""
-    ends_word = not syllable.starts_word and following.starts_word
+    if _ORDINAL_AFTER.search(before):
+        # 一 may also start the next word (星期一直下雨), and shíyī ge is shíyí ge in everyday speech.
+        if syllable.starts_word and not following.starts_word and before[-1] not in "十点比" + _DIGITS:
+            return (*changed, 1), "yi"
+        counts = word_class(after[0]) in ("q", "m") or is_word("一" + after[0])
+        in_digits = len(before) == 2 and all(each in _DIGITS for each in before)
+        return (1, *changed * (counts and not in_digits and not _ORDINAL_BEFORE.match(after))), ""
+    if _ORDINAL_BEFORE.match(after):
+        return (1, *changed * (after[0] in "到是在")), ""
+    ends_word = i > 0 and not syllable.starts_word and following.starts_word
     if ends_word and before[-1] in _ONE_AFTER:
         return (*changed, 1), "yi"
     if ends_word and not light:
-        return ((1, *changed) if after[0] in "个次样些" else (1,)), ""
+        return (1, *changed * (word_class(after[0]) in ("q", "m") or is_word("一" + after[0]))), ""
     if _EITHER_BEFORE.match(after):
         return (1, *changed), ""
     # After a verb, the 一 of 一下, 一点 and 一个 is often light.
-    return (*changed, *light, *(NEUTRAL,) * (_after_verb(text, i) and after[0] in "下点个些会")), "yi"
+    light += (NEUTRAL,) * (_after_verb(text, i) and after[0] in "下点个些会")
+    counts = word_class(after[0]) in "qvm" or not following.starts_word or is_word("一" + after[0])
+    may_rank = after[0] in _LABELS or (i > 0 and after[0] in _PLACES) or not counts
+    return (*changed, *light, *(1,) * may_rank), "yi"
 
 
 def _bu(phrase: Sequence[Syllable], i: int, text: str) -> Change:
