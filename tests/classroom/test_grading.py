@@ -3,17 +3,21 @@ import json
 import zipfile
 
 import pytest
+from msgspec import structs
 
-from tests.classroom.classroom import ITEMS, assign, hand_in
+from tests.classroom.classroom import ITEMS, assign, hand_in, kept
+from tests.study.made_takes import RETRY, SOUND, verdict
 from tutor.acoustics.sound import resample
 from tutor.audio.files import encode_flac, read_sound
-from tutor.classroom.assignments import read_assignment
-from tutor.classroom.gradebook import Mark
+from tutor.classroom.assignments import read_assignment, read_models, write_assignment
 from tutor.classroom.grading import grade
 from tutor.classroom.homework import receive, received
+from tutor.classroom.marks import Mark
 from tutor.cli import main
+from tutor.lists.items import Item
 from tutor.scoring.analysis import analyze
 from tutor.scoring.settings import Speaker
+from tutor.study.course.units import units
 from tutor.study.history import History
 from tutor.study.profiles import Profiles
 from tutor.study.records import Learner
@@ -44,7 +48,7 @@ def test_the_whole_round_from_list_to_reply(tmp_path, voice):
     assert [[cell.right for cell in book.cells(s)] for s in (ana, ben)] == [[True] * 3, [False, True, False]]
     assert [notice.text for notice in book.notices] == ["Ana and Ben handed in the same recording."]
     book.set_mark(ben, 2, Mark(True, "Close enough."))
-    book.save_marks()
+    book.marks.save()
     assert (
         main(["grade", str(folder), "-o", str(tmp_path / "report.csv"), "--replies", str(tmp_path / "out")])
         == 0
@@ -92,11 +96,19 @@ def test_a_damaged_take_is_reported_and_extra_attempts_are_not_marked(tmp_path):
             edited.writestr(
                 f"takes/{number}.flac", b"noise" if number == 1 else source.read(f"takes/{number}.flac")
             )
-    book = grade([tmp_path / "b.handin"])
+    book = kept([tmp_path / "b.handin"], {"a": [verdict("pa4", tone=1), None, verdict("pa4")]})
     assert {item: [each.number for each in takes] for item, takes in book.students[0].attempts.items()} == {
         0: [0]
     }
     assert book.notices[0].text.startswith("1 of Ana's takes could not be graded. The recording is damaged")
+
+
+def test_a_take_that_the_teachers_tutor_asks_for_again_costs_no_attempt(tmp_path):
+    task = assign(tmp_path / "week.assignment")
+    path = hand_in(task, tmp_path / "a.handin", "Ana", sounds=[(0, SOUND)] * 2)
+    write_assignment(task, structs.replace(read_assignment(task), attempts=1))
+    book = kept([path, task], {"a": [RETRY, verdict("pa4")]})
+    assert book.cell(book.students[0], 0).right
 
 
 def test_progress_is_told_and_can_cancel(tmp_path):
@@ -115,7 +127,7 @@ def test_drill_prints_a_line_for_every_row_in_order(tmp_path, capsys):
     assert list(map(json.loads, capsys.readouterr().out.splitlines())) == [
         {"pinyin": "bu4 shi4", "hanzi": "", "meaning": ""},
         {"status": "error", "row": 2, "reason": "Row 2: “xx4” is not pinyin: Mandarin has no such syllable."},
-        {"pinyin": "yin2 hang2", "hanzi": "銀行", "meaning": "bank"},
+        {"pinyin": "yin2 hang2", "hanzi": "銀行", "meaning": "bank", "guessed": True},
     ]
 
 
@@ -144,6 +156,44 @@ def test_assign_keeps_its_terms_and_never_overwrites_the_list(tmp_path):
     )
     made = read_assignment(tmp_path / "out")
     assert (made.title, str(made.due), made.pass_mark, made.attempts) == ("Tones", "2027-02-01", 0, None)
+
+
+def made(folder, source, *options, name="week.assignment"):
+    assert main(["assign", *map(str, source), "-o", str(folder / name), *options]) == 0
+    return read_assignment(folder / name)
+
+
+def test_assign_run_again_on_the_same_list_is_the_same_assignment(tmp_path):
+    (words := tmp_path / "Week 3.txt").write_text("怕\n爸", encoding="utf-8")
+    first = made(tmp_path, [words])
+    (tmp_path / "week.assignment").unlink()
+    assert made(tmp_path, [words], "--due", "2027-03-01", name="later").id == first.id
+    assert made(tmp_path, [words], "--title", "Exam", name="exam").id != first.id
+    assert made(tmp_path, [words], "--new", name="again").id != first.id
+
+    # As it was made with a random id, with the guessed pinyin as if given, and recorded in the window.
+    old = structs.replace(first, id="c" * 32, items=(Item("pa4", "怕"), Item("ba4", "爸")))
+    write_assignment(tmp_path / "week.assignment", old, {1: b"voice"})
+    assert made(tmp_path, [words], "--title", "Renamed", "--due", "2027-03-01").id == old.id
+    assert read_models(tmp_path / "week.assignment") == {1: b"voice"}
+    words.write_text("怕\n他", encoding="utf-8")
+    assert made(tmp_path, [words]).id not in (old.id, first.id)
+
+
+def test_only_pinyin_that_a_person_gave_is_asked_for(tmp_path):
+    (words := tmp_path / "words.txt").write_text("长\n数 shǔ", encoding="utf-8")
+    assert [item.say for item in made(tmp_path, [words]).items] == ["长", "数 shu3"]
+
+
+def test_any_unit_of_the_course_is_printed_and_can_be_assigned(tmp_path, capsys):
+    assert main(["drill", "--course", "--json"]) == 0
+    lines = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    expected = [(unit.key, item.hanzi) for unit in units().values() for item in unit.items]
+    assert [(line["unit"], line["hanzi"]) for line in lines] == expected
+    unit = list(units().values())[-1]
+    assignment = made(tmp_path, ["--unit", unit.key])
+    assert (assignment.items, assignment.instructions) == (unit.items, unit.goal)
+    assert main(["assign", "--unit", "nothing", "-o", str(tmp_path / "x")]) == 1
 
 
 def test_an_assignment_given_as_a_list_is_named_as_what_it_is(tmp_path, capsys):

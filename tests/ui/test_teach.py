@@ -4,18 +4,24 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPushButton
 
-from tests.classroom.classroom import ITEMS, assign, hand_in
+from tests.classroom.classroom import ITEMS, assign, hand_in, shown
 from tests.study.made_takes import SOUND, verdict
 from tests.ui.dragging import drop
 from tutor.acoustics.sound import resample
 from tutor.audio.files import read_sound
 from tutor.classroom.assignments import read_assignment, read_hand_in, read_reply
+from tutor.classroom.classes import new_class
 from tutor.classroom.grading import grade
 from tutor.classroom.homework import receive
+from tutor.classroom.marks import Mark
+from tutor.classroom.replies import write_replies
 from tutor.lists.items import Item
+from tutor.study.course.units import units
 from tutor.ui.teach.homework_dialogs import HandInDialog, ReplyDialog
 from tutor.ui.teach.item_model import CHECK, HANZI, PINYIN
 from tutor.ui.teach.pairs_dialog import PairsDialog
+from tutor.ui.teach.pick_dialog import PickDialog
+from tutor.ui.teach.view import TeachView
 
 
 @pytest.fixture
@@ -50,7 +56,7 @@ def test_a_pasted_list_is_corrected_and_saved(qtbot, teach, settle, told, tmp_pa
     settle()
     assert "can also be zhǎng" in editor.tools.note.text()
     qtbot.waitUntil(lambda: editor.tools.readings.itemAt(1).widget().isVisible())
-    press(editor, "Use zhǎng")
+    press(editor, "长 zhǎng")
     press(editor, "Save assignment")
     assert told[-1] == "Correct or remove row 3 first."
     editor.select(2, PINYIN)
@@ -65,10 +71,10 @@ def test_a_pasted_list_is_corrected_and_saved(qtbot, teach, settle, told, tmp_pa
     saved = read_assignment(tmp_path / "week.assignment")
     assert (saved.title, saved.attempts, (saved.due - date.today()).days) == ("Week 3", 3, 7)
     assert saved.items == (
-        Item("pa4", "怕", "to fear"),
+        Item("pa4", "怕", "to fear", guessed=True),
         Item("zhang3", "长", "to grow"),
         Item("ba4", "爸", "<b>dad</b>"),
-        Item("yin2 hang2", "銀行"),
+        Item("yin2 hang2", "銀行", guessed=True),
     )
     assert teach.may_close()
 
@@ -166,7 +172,7 @@ def test_a_class_is_graded_overruled_and_answered(shared, qtbot, teach, settle, 
     assert report.take.plots.isVisible()
     press(report, "Right")
     qtbot.keyClicks(report.take.comment, "Good enough")
-    report.flush()
+    teach.grader.saver.save()
     report.reply(tmp_path)
     settle()
     assert [cells.index(0, column).data() for column in (0, 1)] == ["✓ 66%", "✓ right*"]
@@ -215,7 +221,76 @@ def test_a_learner_sees_what_is_left_hands_in_and_reads_the_reply(qtbot, window,
     settle()
     assert read_hand_in(tmp_path / "ana.handin").name == "Ana"
 
-    (path,) = grade([tmp_path / "ana.handin"]).write_replies(tmp_path)
-    context.practise(receive(context.history, learner, path))
+    book, comment = grade([tmp_path / "ana.handin"]), "Let it fall all the way. " * 20
+    book.set_mark(book.students[0], 1, Mark(True, comment))
+    write_replies(book, tmp_path)
+    context.practise(receive(context.history, learner, next(tmp_path.glob("*.reply"))))
     settle()
-    assert len(window.findChild(ReplyDialog).table.sheet.rows) == 3
+    (text,) = [each for each in window.findChild(ReplyDialog).findChildren(QLabel) if comment in each.text()]
+    qtbot.waitUntil(lambda: text.height() >= text.heightForWidth(text.width()) > 40)
+    practice = window.views["practice"]
+    assert (practice.homework_bar.left.text(), practice.session.marks[1]) == ("1 of 3 left", True)
+
+
+def test_marks_that_cannot_be_saved_are_held_warned_of_and_saved_later(
+    teach, settle, until, told, home, tmp_path
+):
+    teach.open_files([hand_in(assign(tmp_path / "week.assignment"), tmp_path / "a.handin", "Ana")])
+    settle()
+    (home / "marks").write_text("A file is in the way of the folder.")
+    report = teach.grader.report
+    report.table.setCurrentIndex(report.table.model().index(0, 1))
+    press(report, "Right")
+    until(lambda: any("Your marks are held" in text for text in told))
+    assert not teach.grader.saver.may_close()
+    press(report, "My class")
+    settle()
+    assert teach.grader.page.table.model().index(0, 1).data() == "✗ 33%"
+    (home / "marks").unlink()
+    until(lambda: told[-1].startswith("Saving works again"))
+    book = grade([tmp_path / "a.handin"])
+    assert book.cell(book.students[0], 0).right and teach.may_close()
+
+
+def test_a_class_is_there_after_a_restart_and_can_be_put_right(qtbot, context, teach, settle, tmp_path):
+    (roster := tmp_path / "roster.txt").write_text("Ana Nowak\nBen Lee\n")
+    teach.grader.page.enrol(new_class("Beginners", teach.grader.saver.marks), roster)
+    settle()
+    for week in (1, 2):
+        task = assign(tmp_path / "a", title=f"Week {week}", due=date(2020, 1, week))
+        hand_in(task, tmp_path / "all" / f"{week}.handin", "安娜")
+    drop(teach, tmp_path / "all")
+    settle()
+    qtbot.addWidget(again := TeachView(context))
+    again.show()
+    settle()
+    page = again.grader.page
+    assert page.isVisible() and "安娜 is not on the roster" in page.notices.text.text()
+    assert page.standing.text().endswith("1 of 3 handed in\nNot in: Ana Nowak, Ben Lee")
+    ana, _, other = page.term.students
+    again.grader.change(lambda: page.school_class.merge_students(other, ana))
+    settle()
+    assert [row[2:] for row in shown(page.table.sheet)] == [
+        ["Week 1", "Week 2"],
+        ["✗ 0% late"] * 2,
+        ["not in"] * 2,
+    ]
+    press(page, "Open results")
+    settle()
+    assert (again.grader.report.book.assignment.title, again.grader.report.book.missing) == (
+        "Week 2",
+        ["Ben Lee"],
+    )
+
+
+def test_a_unit_of_the_course_is_searched_for_and_assigned_to_the_class(qtbot, teach, settle, tmp_path):
+    unit = list(units().values())[-1]
+    press(teach.editor, "A course unit")
+    settle()
+    dialog = teach.findChild(PickDialog)
+    dialog.search.setText(f"{unit.number}. {unit.title}")
+    press(dialog, "Use")
+    teach.editor.save(tmp_path / "unit.assignment")
+    settle()
+    assert read_assignment(tmp_path / "unit.assignment").items == unit.items
+    assert [each.title for each in teach.grader.page.term.assignments] == [unit.title]

@@ -1,6 +1,6 @@
 """The zip file that carries an assignment, a hand-in or a reply: a manifest, and recordings.
 
-Nothing is ever unpacked to disk, so no entry can land outside a folder. docs/formats.md has the layouts.
+Nothing is ever unpacked to disk, so no entry can land outside a folder. docs/class-files.md has the layouts.
 """
 
 import io
@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import BinaryIO, Literal, TypeVar
 
 import msgspec
 
@@ -24,7 +24,7 @@ SUFFIXES: dict[Kind, str] = {"assignment": ".assignment", "hand-in": ".handin", 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_ENTRIES = 20_000
 
-_MANIFEST = "mandarin-tutor.json"
+MANIFEST = "mandarin-tutor.json"
 _MAX_MANIFEST_BYTES = 30_000_000  # The longest list, with the keys that JSON adds.
 _MAX_RECORDING_BYTES = 120_000_000  # Ten minutes of noise at 96 kHz.
 _MAX_DIRECTORY_BYTES = 200 * MAX_ENTRIES
@@ -79,21 +79,17 @@ class Archive:
     def read(self, name: str, limit: int = _MAX_RECORDING_BYTES) -> bytes:
         with _explained(self.path):
             entry = self._entries.getinfo(name)
-            # The other methods unpack without bound, whatever size the entry claims.
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile
+            check_method(entry)
             if entry.file_size > limit:
                 raise TutorError(f"{self.path.name} holds a file over the limit of {limit // 1_000_000} MB.")
             with self._entries.open(entry) as file:
                 return file.read(entry.file_size + 1)
 
     def _envelope(self) -> _Envelope:
-        if _MANIFEST not in self._entries.namelist():
-            raise TutorError(
-                f"{self.path.name} was not made by Mandarin Tutor. If it holds such files, unpack it."
-            )
+        if MANIFEST not in self._entries.namelist():
+            raise TutorError(f"{self.path.name} was not made by Mandarin Tutor.")
         # A later version may lay out its content in any way, so only the version is sure to be there.
-        return msgspec.json.decode(self.read(_MANIFEST, _MAX_MANIFEST_BYTES), type=_Envelope)
+        return msgspec.json.decode(self.read(MANIFEST, _MAX_MANIFEST_BYTES), type=_Envelope)
 
 
 @contextmanager
@@ -115,18 +111,32 @@ def kind_of(path: Path) -> Kind | None:
 
 
 def write(path: Path, kind: Kind, content: object, recordings: Iterable[tuple[str, bytes]] = ()) -> None:
+    with replacing(path) as file:
+        pack(file, path, kind, content, recordings)
+
+
+def pack(
+    file: BinaryIO, path: Path, kind: Kind, content: object, recordings: Iterable[tuple[str, bytes]] = ()
+) -> None:
+    """Into an open file, which messages name by `path`."""
     manifest = msgspec.json.encode({"kind": kind, "version": VERSION, "content": content})
     if len(manifest) > _MAX_MANIFEST_BYTES:
         raise TutorError(
             f"{path.name} would hold more text than the limit of {_MAX_MANIFEST_BYTES // 1_000_000} MB."
         )
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as entries:
-        entries.writestr(_MANIFEST, manifest, zipfile.ZIP_DEFLATED)
+    with zipfile.ZipFile(file, "w") as entries:
+        entries.writestr(MANIFEST, manifest, zipfile.ZIP_DEFLATED)
         size = len(manifest)
         for count, (name, data) in enumerate(recordings, 2):
             size += len(data)
             _check_size(path, count, size)
             entries.writestr(name, data)
+
+
+def check_method(entry: zipfile.ZipInfo) -> None:
+    """The other methods of compression unpack without bound, whatever size the entry claims."""
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
 
 
 @contextmanager

@@ -27,6 +27,7 @@ MAX_TITLE_LENGTH = 200
 MAX_TEXT_LENGTH = 5000
 DEFAULT_PASS_MARK = 80
 MAX_WORD_SYLLABLES = 4
+MEMO_NAME = "memo.flac"
 
 # An id becomes a file name, so it can hold nothing but hex digits.
 Id = Annotated[str, Meta(pattern="\\A[0-9a-f]{32}\\Z")]
@@ -67,7 +68,7 @@ class Assignment(Struct, frozen=True, kw_only=True):
     pass_mark: Percent = DEFAULT_PASS_MARK
     """The share of the items that must be right."""
     models: tuple[Index, ...] = ()
-    """The items that the teacher has recorded."""
+    """The items that the teacher has recorded. The cues are numbered on from the last item."""
     role: str = ""
     """In a dialogue, the speaker whose lines are the `items`; "" if the student says every line."""
     cues: Annotated[tuple[Cue, ...], Meta(max_length=MAX_ITEMS)] = ()
@@ -170,10 +171,20 @@ def take_name(number: int) -> str:
 
 
 def file_name(kind: archive.Kind, *parts: str) -> str:
+    return file_stem(*parts, otherwise=kind) + archive.SUFFIXES[kind]
+
+
+def file_stem(*parts: str, otherwise: str = "file") -> str:
     """A name that every system can save, whatever the title or the student is called."""
     words = (re.sub("[^\\w-]+", " ", part).strip(" -")[:30].strip() for part in parts)
-    stem = " - ".join(word for word in words if word) or kind
-    return stem + "_" * bool(re.fullmatch("(?i)con|prn|aux|nul|(com|lpt)\\d", stem)) + archive.SUFFIXES[kind]
+    stem = " - ".join(word for word in words if word) or otherwise
+    return stem + "_" * bool(re.fullmatch("(?i)con|prn|aux|nul|(com|lpt)\\d", stem))
+
+
+def safe_name(name: str) -> str:
+    """The same for a file that has a name already, and keeps its suffix."""
+    stem, dot, suffix = name.rpartition(".")
+    return f"{file_stem(stem)}.{file_stem(suffix)}" if dot else file_stem(name)
 
 
 def write_assignment(path: Path, assignment: Assignment, models: Mapping[int, bytes] | None = None) -> None:

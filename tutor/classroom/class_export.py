@@ -1,121 +1,95 @@
-"""A class report as a workbook, a CSV table or one self-contained page. What students typed stays text."""
+"""One assignment's report, or a term's gradebook, as a workbook, a CSV table or one self-contained page."""
 
-import csv
-import io
-import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 
 from tutor.classroom import class_sheets
 from tutor.classroom.class_charts import Ink, tone_chart, vot_chart
-from tutor.classroom.class_report import Summary, summarise
+from tutor.classroom.class_report import summarise
+from tutor.classroom.classes import SchoolClass
 from tutor.classroom.gradebook import Gradebook
-from tutor.classroom.sheets import Entry, Sheet
+from tutor.classroom.pages import render
+from tutor.classroom.sheets import Sheet
+from tutor.classroom.spreadsheets import Value, csv_bytes, xlsx_bytes
+from tutor.classroom.term import term_of
 from tutor.errors import TutorError
-from tutor.resources import ASSETS
 from tutor.saving import replacing
-
-_MAX_COLUMNS = 16_384  # Excel's own limits.
-_MAX_CELL_LENGTH = 32_767
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_FILLS = {True: "E0F4EA", False: "FCE9E8"}
 
 
 def check_report_name(path: Path) -> None:
-    if path.suffix.lower() not in _WRITERS:
+    if path.suffix.lower() not in (".xlsx", ".csv", ".html"):
         raise TutorError(f"{path.name}: a report's name must end in .xlsx, .csv or .html.")
 
 
 def export(book: Gradebook, path: Path) -> None:
     """The suffix chooses the format."""
     check_report_name(path)
-    data = _WRITERS[path.suffix.lower()](book, [summarise(book, student) for student in book.students])
+    data = report_bytes(book, path.suffix.lower())
     with replacing(path) as file:
         file.write(data)
 
 
-def _sheets(book: Gradebook, summaries: list[Summary]) -> list[Sheet]:
-    return [
-        class_sheets.results(book),
-        class_sheets.by_item(book),
-        class_sheets.by_contrast(book, summaries),
-        class_sheets.by_sound(book, summaries),
-    ]
+def export_term(school_class: SchoolClass, path: Path) -> None:
+    check_report_name(path)
+    data = term_bytes(school_class, path.suffix.lower())
+    with replacing(path) as file:
+        file.write(data)
 
 
-def _csv(book: Gradebook, summaries: list[Summary]) -> bytes:
-    """One row for each student, with the sheets side by side."""
-    sheets = _sheets(book, summaries)
-    skipped = (0, 2, 2, 1)  # The columns that repeat those of the first sheet.
-    rows: list[list[str | int | None]] = [
-        [title for sheet, skip in zip(sheets, skipped, strict=True) for title in sheet.header[skip:]]
-    ]
-    for i in range(len(book.students)):
-        rows.append(
-            [e.value for sheet, skip in zip(sheets, skipped, strict=True) for e in sheet.rows[i][skip:]]
-        )
-    text = io.StringIO()
-    # CSV has no types, so a spreadsheet would run a name that starts like a formula. Quotes keep it in one
-    # cell where the separator is a semicolon, and the byte-order mark tells Excel that this is UTF-8.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [re.sub("(^|;)(?=\\s*[=+@-])", "\\1'", value) if isinstance(value, str) else value for value in row]
-        for row in rows
-    )
-    return text.getvalue().encode("utf-8-sig", "replace")
-
-
-def _xlsx(book: Gradebook, summaries: list[Summary]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Font, PatternFill
-    from openpyxl.utils import get_column_letter
-
-    workbook = Workbook()
-    del workbook["Sheet"]
-    bold, fills = Font(bold=True), {right: PatternFill("solid", fgColor=rgb) for right, rgb in _FILLS.items()}
-    for sheet in (*_sheets(book, summaries), class_sheets.errors(book), class_sheets.notices(book)):
-        if len(sheet.header) > _MAX_COLUMNS:
-            raise TutorError(f"A workbook cannot hold more than {_MAX_COLUMNS:,} columns: export to CSV.")
-        page = workbook.create_sheet(sheet.title)
-        page.freeze_panes = "B2" if len(sheet.header) > 1 else "A2"
-        for row, entries in enumerate([list(map(Entry, sheet.header)), *sheet.rows], 1):
-            for column, entry in enumerate(entries, 1):
-                cell = page.cell(row, column)
-                if isinstance(entry.value, str):
-                    cell.value = _CONTROL.sub(" ", entry.value)[:_MAX_CELL_LENGTH]
-                    cell.data_type, cell.quotePrefix = "s", True
-                else:
-                    cell.value = entry.value
-                if row == 1:
-                    cell.font = bold
-                elif entry.right is not None:
-                    cell.fill = fills[entry.right]
-        for cells in page.iter_cols():
-            widest = max(len(str(cell.value or "").encode("gb18030")) for cell in cells)
-            page.column_dimensions[get_column_letter(cells[0].column or 1)].width = min(100, widest + 3)
-    buffer = io.BytesIO()
-    workbook.save(buffer)
-    return buffer.getvalue()
-
-
-def _html(book: Gradebook, summaries: list[Summary]) -> bytes:
-    import jinja2
-
-    template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(
-        (ASSETS / "class_report.html").read_text(encoding="utf-8")
-    )
-    results, items, contrasts, sounds = _sheets(book, summaries)
-    page = template.render(
+def report_bytes(book: Gradebook, suffix: str) -> bytes:
+    summaries = [summarise(book, student) for student in book.students]
+    sheets = {
+        "results": class_sheets.results(book),
+        "items": class_sheets.by_item(book),
+        "contrasts": class_sheets.by_contrast(book, summaries),
+        "sounds": class_sheets.by_sound(book, summaries),
+        "errors": class_sheets.errors(book),
+    }
+    if suffix == ".xlsx":
+        return xlsx_bytes([*sheets.values(), class_sheets.comments(book), class_sheets.notices(book)])
+    if suffix == ".csv":
+        return csv_bytes(_side_by_side(book, sheets))
+    return render(
+        "class_report",
         book=book,
         passed=sum(map(book.passed, book.students)),
-        sheets={"results": results, "items": items, "contrasts": contrasts, "sounds": sounds},
-        errors=class_sheets.errors(book),
+        sheets=sheets,
         charts=[(vot_chart(summary, Ink()), tone_chart(summary, Ink())) for summary in summaries],
     )
-    return page.encode("utf-8", "replace")
 
 
-_WRITERS: dict[str, Callable[[Gradebook, list[Summary]], bytes]] = {
-    ".xlsx": _xlsx,
-    ".csv": _csv,
-    ".html": _html,
-}
+def term_bytes(school_class: SchoolClass, suffix: str) -> bytes:
+    term = term_of(school_class)
+    sheets = [term.gradebook(), term.aspiration(), term.tones(), term.vot()]
+    if suffix == ".xlsx":
+        return xlsx_bytes(sheets)
+    if suffix == ".csv":
+        return csv_bytes([sheets[0].header, *([entry.value for entry in row] for row in sheets[0].rows)])
+    charts = {key: term.charts(key, Ink()) for key in term.students if term.mean(key) is not None}
+    return render("term_report", term=term, sheets=sheets, charts=charts)
+
+
+def _side_by_side(book: Gradebook, sheets: dict[str, Sheet]) -> Iterator[list[Value]]:
+    """One row for each student. CSV has no ticks or colours, so each item's verdict follows its score."""
+    results, items = sheets["results"], book.assignment.items
+    others = [(sheets["contrasts"], 2), (sheets["sounds"], 1)]  # With how many columns repeat the results'.
+    header: list[Value] = [
+        *results.header,
+        *(title for item in items for title in (item.title, f"{item.title} (verdict)")),
+        *(title for sheet, skip in others for title in sheet.header[skip:]),
+        "Comments on items",
+    ]
+    yield header
+    for i, lead in enumerate(results.rows):
+        row = [entry.value for entry in lead]
+        if i < len(book.students):
+            cells = book.cells(book.students[i])
+            row += [
+                show(cell).value
+                for cell in cells
+                for show in (class_sheets.entry_of, class_sheets.verdict_of)
+            ]
+            row += [entry.value for sheet, skip in others for entry in sheet.rows[i][skip:]]
+            commented = zip(items, (cell.mark.comment for cell in cells), strict=True)
+            row.append(" | ".join(f"{item.title}: {comment}" for item, comment in commented if comment))
+        yield row + [None] * (len(header) - len(row))

@@ -1,14 +1,18 @@
 """What a gradebook adds up to. Figures rest on each item's best take, and follow the teacher's verdicts."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median
 
 from tutor.classroom.gradebook import Gradebook, Student
 from tutor.mandarin.syllables import TWINS, printed_final, tone_name
-from tutor.scoring.assessment import SyllableResult
+from tutor.scoring.assessment import Assessment, Initial, SyllableResult
 from tutor.study.drills import contrasts, outcomes
+
+PAUSE_S = 0.25
+"""Longer than a stop's closure."""
 
 
 @dataclass
@@ -22,7 +26,8 @@ class Tally:
 
     @property
     def percent(self) -> int:
-        return round(100 * self.right / self.total)
+        """Rounded down, so that 100 means no mistake."""
+        return 100 * self.right // self.total
 
     def __str__(self) -> str:
         return f"{self.right} of {self.total}"
@@ -35,8 +40,23 @@ class Summary:
     contrasts: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     tones: dict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     vot_ms: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-    """By the consonant that was asked for."""
+    """Of the `timed` consonants, by the one that was asked for."""
+    timed: list[Initial] = field(default_factory=list)
+    """The stops and affricates that follow a pause. The native ranges are for those alone."""
     syllables: list[SyllableResult] = field(default_factory=list)
+
+    def add(self, assessment: Assessment, *, forgiven: bool = False) -> None:
+        for key, right in _contrast_outcomes(assessment):
+            self.contrasts[key].add(right or forgiven)
+        since_s = -math.inf
+        for syllable in (each for each in assessment.syllables if each.said):
+            self.syllables.append(syllable)
+            self.tones[syllable.tone.expected].add(syllable.tone.ok or forgiven)
+            initial, after_pause = syllable.initial, syllable.start_s - since_s >= PAUSE_S
+            if after_pause and initial.expected in TWINS and initial.vot_ms is not None:
+                self.timed.append(initial)
+                self.vot_ms[initial.expected].append(initial.vot_ms)
+            since_s = syllable.end_s
 
     def median_vot_ms(self, initial: str) -> int | None:
         return round(median(self.vot_ms[initial])) if initial in self.vot_ms else None
@@ -54,16 +74,18 @@ def summarise(book: Gradebook, student: Student) -> Summary:
     summary = Summary()
     for cell in book.cells(student):
         # Where the teacher fails a take that the tutor passed, nobody has said which sound was wrong.
-        if not cell.best or (cell.overruled and not cell.right):
-            continue
-        for key, right in outcomes(cell.best.assessment):
-            summary.contrasts[key].add(right or cell.overruled)
-        for syllable in (each for each in cell.best.assessment.syllables if each.said):
-            summary.syllables.append(syllable)
-            summary.tones[syllable.tone.expected].add(syllable.tone.ok or cell.overruled)
-            if syllable.initial.expected in TWINS and syllable.initial.vot_ms is not None:
-                summary.vot_ms[syllable.initial.expected].append(syllable.initial.vot_ms)
+        if cell.best and not (cell.overruled and not cell.right):
+            summary.add(cell.best.assessment, forgiven=cell.overruled)
     return summary
+
+
+def _contrast_outcomes(assessment: Assessment) -> Iterator[tuple[str, bool]]:
+    """A learner's own figures for the four tones count lone syllables. A class's count those in words too."""
+    of_tones = {key for key, each in contrasts().items() if each.part == "tone"}
+    yield from ((key, right) for key, right in outcomes(assessment) if key not in of_tones)
+    for syllable in assessment.syllables:
+        alone = outcomes(replace(assessment, syllables=(syllable,)))
+        yield from ((key, right) for key, right in alone if key in of_tones)
 
 
 def contrasts_tested(summaries: list[Summary]) -> dict[str, str]:
@@ -78,7 +100,7 @@ def common_errors(book: Gradebook) -> list[CommonError]:
     found: dict[str, list[tuple[str, int]]] = defaultdict(list)
     for student in book.students:
         for item, cell in enumerate(book.cells(student)):
-            if cell.best and cell.right is False:
+            if cell.best and not (cell.overruled and cell.right):  # A sentence may pass with a slip.
                 for syllable in cell.best.assessment.syllables:
                     for text in _errors(syllable):
                         found[text].append((student.label, item))

@@ -6,7 +6,7 @@ from tutor.classroom.gradebook import Cell, Gradebook, Student
 from tutor.classroom.sheets import Entry, Sheet
 from tutor.mandarin.syllables import tone_name
 
-_WEAK_PERCENT = 70  # Below this, a contrast or a tone is marked as needing work.
+WEAK_PERCENT = 70  # Below this, a contrast or a tone is marked as needing work.
 
 
 def by_item(book: Gradebook) -> Sheet:
@@ -31,14 +31,14 @@ def entry_of(cell: Cell) -> Entry:
 def by_contrast(book: Gradebook, summaries: list[Summary]) -> Sheet:
     tested = contrasts_tested(summaries)
     rows = [
-        [*_lead(book, student), *(_share(summary.contrasts.get(key)) for key in tested)]
+        [*_lead(book, student), *(share(summary.contrasts.get(key)) for key in tested)]
         for student, summary in zip(book.students, summaries, strict=True)
     ]
     return Sheet("Contrasts", ["Student", "Right (%)", *(f"{title} (%)" for title in tested.values())], rows)
 
 
 def by_sound(book: Gradebook, summaries: list[Summary]) -> Sheet:
-    """The median VOT of each consonant, and how often each tone was right."""
+    """The median VOT of each consonant after a pause, and how often each tone was right."""
     initials = [each for each in CONSONANTS if any(each in summary.vot_ms for summary in summaries)]
     tones = sorted({tone for summary in summaries for tone in summary.tones})
     header = [
@@ -50,7 +50,7 @@ def by_sound(book: Gradebook, summaries: list[Summary]) -> Sheet:
         [
             Entry(student.label),
             *(Entry(summary.median_vot_ms(initial)) for initial in initials),
-            *(_share(summary.tones.get(tone)) for tone in tones),
+            *(share(summary.tones.get(tone)) for tone in tones),
         ]
         for student, summary in zip(book.students, summaries, strict=True)
     ]
@@ -76,13 +76,32 @@ def results(book: Gradebook) -> Sheet:
         [
             *_lead(book, student),
             Entry("passed" if book.passed(student) else "not passed"),
-            Entry(f"{student.hand_in.at:%Y-%m-%d %H:%M}"),
+            Entry(f"{student.at:%Y-%m-%d %H:%M}" if student.at else None),
             Entry(remarks(book, student)),
             Entry(book.comment(student)),
         ]
         for student in book.students
     ]
+    nothing = [Entry(None), Entry("not handed in"), Entry(None), Entry(""), Entry("")]
+    rows += [[Entry(label), *nothing] for label in book.missing]
     return Sheet("Results", ["Student", "Right (%)", "Result", "Handed in", "Remarks", "Comment"], rows)
+
+
+def comments(book: Gradebook) -> Sheet:
+    """The teacher's own, on single items."""
+    rows = [
+        [Entry(student.label), Entry(item.title), verdict_of(cell), Entry(cell.mark.comment)]
+        for student in book.students
+        for item, cell in zip(book.assignment.items, book.cells(student), strict=True)
+        if cell.mark.comment
+    ]
+    return Sheet("Comments", ["Student", "Item", "Verdict", "Comment"], rows, ("Comment",))
+
+
+def verdict_of(cell: Cell) -> Entry:
+    if cell.right is None:
+        return Entry("unclear" if cell.best else None)
+    return Entry("right" if cell.right else "wrong", cell.right)
 
 
 def notices(book: Gradebook) -> Sheet:
@@ -95,6 +114,7 @@ def remarks(book: Gradebook, student: Student) -> str:
     from_files = sum(bool(cell.best and cell.best.from_file) for cell in book.cells(student))
     parts = {
         "late": book.late(student),
+        "voice memo": student.memos,
         f"{missing} not said": missing,
         f"{from_files} from sound files": from_files,
     }
@@ -105,5 +125,9 @@ def _lead(book: Gradebook, student: Student) -> list[Entry]:
     return [Entry(student.label), Entry(book.percent(student), book.passed(student), "%")]
 
 
-def _share(tally: Tally | None) -> Entry:
-    return Entry(tally.percent, tally.percent >= _WEAK_PERCENT, "%", str(tally)) if tally else Entry(None)
+def share(tally: Tally | None) -> Entry:
+    return (
+        Entry(tally.percent, tally.percent >= WEAK_PERCENT, "%", str(tally))
+        if tally and tally.total
+        else Entry(None)
+    )

@@ -1,119 +1,225 @@
-"""From a heap of files to one hand-in for each student of one assignment."""
+"""From a heap of files to whose work each is, and for which assignment. Every file gives work or a notice."""
 
-import os
-from collections import Counter
+import hashlib
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from tutor.classroom import archive
-from tutor.classroom.assignments import Assignment, HandIn, check_items, read_assignment, read_hand_in
+from msgspec import structs
+
+from tutor.classroom.assignments import (
+    MAX_TITLE_LENGTH,
+    Assignment,
+    HandIn,
+    check_items,
+    read_assignment,
+    read_hand_in,
+    same_items,
+)
+from tutor.classroom.inbox import Arrival, Notice, gather
+from tutor.classroom.records import Assigned, ClassRecord, Submission
+from tutor.classroom.roster import Roster, part_of, same_name, words
 from tutor.errors import TutorError
+from tutor.study.history import now
 
-MAX_FILES = 5000
-"""More than this in a folder means that the wrong folder was chosen."""
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Something that the teacher should know about a file."""
-
-    text: str
-    left_out: bool = False
-    """Whether someone's work may have gone ungraded because of it."""
-
-
-@dataclass(frozen=True)
-class Collected:
-    label: str
-    """The student's name, made unlike any other in the class."""
-    path: Path
-    hand_in: HandIn
+_RECORDERS_WORDS = re.compile(
+    "new|my|voice|audio|sound|memo|note|rec(ord(ing)?)?|aud|ptt|wa|whatsapp|signal|at|untitled|homework|[\\d ]+"
+    "|(新|标准)?[录錄]音|新規録音|nowe|nagranie|neue|(sprach)?aufnahme|nouvel|enregistrement|nueva|grabacion|новая|запись"
+)
+_COPY_NUMBER = re.compile("(?i)\\s*(\\(\\d+\\)|\\bpart\\s*\\d+)$")
+_NO_WORK = {
+    "assignment": "is the assignment itself, not a hand-in.",
+    "reply": "is a reply, not a hand-in.",
+    "other": "is neither a hand-in nor a recording.",
+}
 
 
-def collect(paths: Sequence[Path]) -> tuple[Assignment, list[Collected], list[Notice]]:
-    """Paths are files or folders. An assignment's own file among them says what to grade, and how;
-    otherwise it is the one that most hand-ins are for."""
-    notices: list[Notice] = []
-    hand_ins: dict[Path, HandIn] = {}
-    set_by_teacher: dict[Path, Assignment] = {}
-    files = _files(paths)
-    for path in files:
-        kind = archive.kind_of(path)
+@dataclass
+class Batch:
+    """Files that have been read, and not yet listened to."""
+
+    hand_ins: dict[Arrival, HandIn] = field(default_factory=dict)
+    memos: list[Arrival] = field(default_factory=list)
+    assignments: dict[Arrival, Assignment] = field(default_factory=dict)
+    unused: dict[Arrival, str] = field(default_factory=dict)
+    """With why."""
+    digests: dict[Arrival, str] = field(default_factory=dict)
+
+    @property
+    def named(self) -> list[Assignment]:
+        """Those whose own files the teacher gave by name."""
+        return [each for file, each in self.assignments.items() if len(file.parts) == 1 and not file.sender]
+
+    def submission(self, file: Arrival, assignment: Assignment | None) -> Submission:
+        hand_in, sender = self.hand_ins.get(file), file.sender
+        typed = " ".join(hand_in.name.split()) if hand_in else ""
+        name = typed or self._name_in(file, assignment.title if assignment else "")
+        if sender:
+            # What was typed may put back the capitals and spaces that Canvas takes out.
+            name = typed if sender.platform == "Canvas" and same_name(typed, sender.name) else sender.name
+        return Submission(
+            digest=self.digests.get(file, "0" * 32),
+            assignment=assignment.id if assignment else "",
+            came_as=file.name.encode(errors="replace").decode(),
+            added=now(),
+            name=(name or Path(file.parts[-1]).stem)[:MAX_TITLE_LENGTH].encode(errors="replace").decode(),
+            nameless=not name,
+            sender=sender,
+            learner=hand_in.student if hand_in else "",
+            typed=typed,
+        )
+
+    def _name_in(self, file: Arrival, title: str) -> str:
+        """The student's name in a memo's own, or else in its folder's; "" if neither has one."""
+        stem = _COPY_NUMBER.sub("", Path(file.parts[-1]).stem)
+        folders = file.parts[1:-1]
+        if len({each.parts[:-1] for each in self.memos if each.parts[-1] == file.parts[-1]}) > 1:
+            stem = stem * all(part_of(title, each) or not title for each in folders[-1:])
+        for text in (stem, *reversed(folders)):
+            text = re.sub(f"(?i)(?<![^\\W_]){re.escape(title)}(?![^\\W_])", "", text) if title else text
+            for piece in text.replace("_", " ").split(" - "):
+                if not all(map(_RECORDERS_WORDS.fullmatch, words(piece))):
+                    return piece.strip(" -,")
+        return ""
+
+
+def collect(paths: Sequence[Path], scratch: Path) -> Batch:
+    """Paths are files, folders or zips. What is unpacked goes under `scratch`."""
+    batch = Batch()
+    for file in gather(list(paths), scratch):
         try:
-            if kind == "assignment":
-                set_by_teacher[path] = read_assignment(path)
-            elif kind == "hand-in" or path in paths or (not kind and path.suffix.lower() == ".zip"):
-                hand_ins[path] = read_hand_in(path)
+            if file.kind == "hand-in":
+                batch.hand_ins[file] = read_hand_in(file.path)
+            elif file.kind == "assignment":
+                batch.assignments[file] = read_assignment(file.path)
+            elif file.kind != "sound":
+                batch.unused[file] = f"{file.name} {file.problem or _NO_WORK[file.kind]}"
+            if file.kind in ("hand-in", "sound"):
+                with file.path.open("rb") as stream:
+                    batch.digests[file] = hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+            if file.kind == "sound":
+                batch.memos.append(file)
         except TutorError as error:
-            notices.append(Notice(str(error), left_out=True))
-    if not hand_ins:
-        raise TutorError(notices[0].text if notices else "There are no hand-ins here: they end in .handin.")
-    assignment = _choose(hand_ins, set_by_teacher, named=[path for path in set_by_teacher if path in paths])
-    latest: dict[tuple[str, str], Path] = {}
-    for path, hand_in in sorted(hand_ins.items(), key=lambda pair: pair[1].at, reverse=True):
-        theirs, who = hand_in.assignment, f"{path.name} ({hand_in.name})"
-        if _identity(theirs) != _identity(assignment):
-            what = "a changed copy of the assignment" if theirs.id == assignment.id else "another assignment"
-            notices.append(
-                Notice(f"{who} is for {what}, “{theirs.title}”, and is not graded.", left_out=True)
+            batch.unused[file] = str(error).replace(file.path.name, file.name, 1)
+    if not batch.hand_ins and not batch.memos:
+        causes = [text for file, text in batch.unused.items() if file.kind == "hand-in" or file.problem]
+        raise TutorError(causes[0] if causes else "There are no hand-ins here, and no recordings.")
+    return batch
+
+
+def choose_terms(batch: Batch, record: ClassRecord) -> dict[str, Assigned]:
+    """The version of each assignment to grade by, the latest last. The teacher's own outranks any copy."""
+    copies: Counter[Assignment] = Counter(each.assignment for each in batch.hand_ins.values())
+    loose = [each for file, each in batch.assignments.items() if not _from_student(batch, file, record)]
+    kept = {each.assignment.id: each for each in record.assigned}
+    offered = [
+        *(Assigned(each, own=True) for each in batch.named),
+        *(each for each in kept.values() if each.own),
+        *(Assigned(each, own=True) for each in loose),
+        *kept.values(),
+        *(Assigned(each) for each, _ in copies.most_common()),
+        *map(Assigned, batch.assignments.values()),
+    ]
+    done = {each.assignment for each in record.submissions}
+    chosen: dict[str, Assigned] = {}
+    for each in offered:
+        key = each.assignment.id
+        # Work that is already graded is tied to the items as they were.
+        if key not in done or same_items(each.assignment.items, kept[key].assignment.items):
+            chosen.setdefault(key, each)
+    chosen = {key: chosen[key] for key in (*kept, *chosen)}
+    for file, hand_in in list(batch.hand_ins.items()):
+        theirs, ours = hand_in.assignment, chosen[hand_in.assignment.id].assignment
+        if not same_items(theirs.items, ours.items):
+            what = f"a changed copy of the assignment, “{theirs.title}”"
+            batch.unused[file] = f"{file.name} ({hand_in.name}) is for {what}, and is not graded."
+            del batch.hand_ins[file]
+    for key, each in list(chosen.items()):
+        try:
+            if key not in kept:
+                check_items(each.assignment, Path(f"“{each.assignment.title}”"))
+        except TutorError as error:
+            del chosen[key]
+            for file in [file for file, theirs in batch.hand_ins.items() if theirs.assignment.id == key]:
+                batch.unused[file] = f"{file.name} is not graded. {error}"
+                del batch.hand_ins[file]
+    return chosen
+
+
+def candidates_for(memo: Arrival, batch: Batch, terms: dict[str, Assigned]) -> list[Assignment]:
+    """The assignments that a memo may be a reading of: first those that came with it, then the latest."""
+    beside = [each.assignment.id for file, each in batch.hand_ins.items() if file.place == memo.place]
+    beside += [each.id for file, each in batch.assignments.items() if file.place == memo.place]
+    order = dict.fromkeys([*(each.id for each in batch.named), *beside, *reversed(terms)])
+    return [terms[key].assignment for key in order if key in terms]
+
+
+def file_away(batch: Batch, work: dict[Arrival, Assignment], record: ClassRecord) -> list[Notice]:
+    """Add the work to the record, each file under its student. Returns what the teacher should know."""
+    roster, notices = Roster(record.members, record.submissions), []
+    has_list = any(each.listed for each in record.members)
+    by_place: dict[tuple[str, ...], Counter[Assignment]] = defaultdict(Counter)
+    for file, assignment in work.items():
+        by_place[file.place][assignment] += 1
+
+    def usual_in(place: tuple[str, ...]) -> Assignment | None:
+        return next((each for each, _ in (by_place[place] or Counter(work.values())).most_common(1)), None)
+
+    for file, assignment in work.items():
+        new, usual, remarks = batch.submission(file, assignment), usual_in(file.place), []
+        if new.sender and usual and by_place[file.place][usual] > by_place[file.place][assignment]:
+            new = structs.replace(new, sender=structs.replace(new.sender, prefix=""))
+            text = f"{new.name} sent work for “{assignment.title}” in place of “{usual.title}”."
+            notices.append(Notice(text, assignment=usual.id))
+        member, sure = roster.find(new)
+        if not member:
+            if any(each.name.casefold() == new.name.casefold() for each in record.members):
+                remarks.append(f"More than one student is called {new.name}. The last sent {file.name}.")
+            elif new.nameless:
+                remarks.append(f"{file.name} does not say whose it is. Rename or merge its row.")
+            elif has_list:
+                remarks.append(f"{new.name} is not on the roster, and was added.")
+            member = roster.admit(new)
+        elif not sure:
+            remarks.append(f"{file.name} was taken as {member.name}'s. Check that it is.")
+        roster.file(new, member)
+        notices += [Notice(text, assignment=assignment.id) for text in remarks]
+
+    loose = {file: f"{file.name} {_NO_WORK['assignment']}" for file in batch.assignments}
+    for file, text in (batch.unused | loose).items():
+        usual = batch.assignments.get(file) or usual_in(file.place)
+        new, from_student = batch.submission(file, usual), _from_student(batch, file, record)
+        member = roster.find(new)[0] if from_student else None
+        if new.sender and not member:
+            member = roster.admit(new)
+        failed = file.kind in ("hand-in", "sound") or bool(file.problem)
+        wanting = member and not any(
+            (each.member, each.assignment) == (member.id, new.assignment) for each in record.submissions
+        )
+        if file in loose and not from_student:
+            if len(file.parts) == 1:
+                continue
+            text += " If a student sent it, ask for their work."
+        text = f"{member.name}: {text.replace(file.name, file.parts[-1], 1)}" if member else text
+        notices.append(
+            Notice(
+                text.encode(errors="replace").decode(),
+                failed or bool(wanting),
+                new.assignment,
+                member.id if member and wanting else "",
             )
-        elif (first := latest.setdefault((hand_in.student, hand_in.name.casefold()), path)) != path:
-            notices.append(Notice(f"{who} is a second hand-in. The latest, {first.name}, is graded."))
-    if not latest:
-        raise TutorError(f"None of these hand-ins is for “{assignment.title}”.")
-    check_items(assignment, next(iter(latest.values())))
-    return assignment, _label([(path, hand_ins[path]) for path in latest.values()], notices), notices
+        )
+    return notices
 
 
-def _files(paths: Sequence[Path]) -> list[Path]:
-    """Learning platforms put each student's file in a folder of its own."""
-    found: list[Path] = []
-    for path in paths:
-        if not path.is_dir():
-            found.append(path)
-        for folder, inner, names in os.walk(path):
-            inner[:] = sorted(name for name in inner if not name.startswith((".", "__MACOSX")))
-            found += [
-                file for name in sorted(names) if name[0] != "." and (file := Path(folder, name)).is_file()
-            ]
-            if len(found) > MAX_FILES:
-                raise TutorError(
-                    f"{path} holds more than {MAX_FILES:,} files. Choose the folder of hand-ins."
-                )
-    return list({os.path.realpath(path): path for path in reversed(found)}.values())[::-1]
+def known_students(batch: Batch, record: ClassRecord) -> int:
+    """How many of the files are from students of this class."""
+    roster = Roster(record.members, record.submissions)
+    return sum(bool(roster.find(batch.submission(file, None))[0]) for file in (*batch.hand_ins, *batch.memos))
 
 
-def _identity(assignment: Assignment) -> tuple[str, tuple[str, ...]]:
-    return assignment.id, tuple(item.say for item in assignment.items)
-
-
-def _choose(
-    hand_ins: dict[Path, HandIn], set_by_teacher: dict[Path, Assignment], named: list[Path]
-) -> Assignment:
-    if named:
-        return set_by_teacher[named[0]]
-    copies = [hand_in.assignment for hand_in in hand_ins.values()]
-    votes = Counter(map(_identity, copies))
-    originals = [each for each in set_by_teacher.values() if _identity(each) in votes]
-    terms = Counter(copies)
-    return max(originals or copies, key=lambda each: (votes[_identity(each)], terms[each]))
-
-
-def _label(hand_ins: list[tuple[Path, HandIn]], notices: list[Notice]) -> list[Collected]:
-    named = [(" ".join(hand_in.name.split()), path, hand_in) for path, hand_in in hand_ins]
-    named.sort(key=lambda entry: (entry[0].casefold(), entry[2].student))
-    counts = Counter(name.casefold() for name, _, _ in named)
-    taken = set(counts)
-    collected = []
-    for name, path, hand_in in named:
-        label = name
-        if counts[name.casefold()] > 1:
-            label = next(text for n in count(1) if (text := f"{name} ({n})").casefold() not in taken)
-            taken.add(label.casefold())
-            notices.append(
-                Notice(f"More than one student is called {name}. {label} is {path.parent.name}/{path.name}.")
-            )
-        collected.append(Collected(label, path, hand_in))
-    return collected
+def _from_student(batch: Batch, file: Arrival, record: ClassRecord) -> bool:
+    named = batch.submission(file, None).file_words
+    return bool(file.sender) or any(part_of(each.name, part) for each in record.members for part in named)

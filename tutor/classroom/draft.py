@@ -1,13 +1,28 @@
 """The rows of a list while a teacher edits it. A row may be wrong, and says so."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
+from typing import Any
 
-from tutor.classroom.assignments import Assignment, check_items, read_assignment, read_models
+from tutor.classroom.assignments import (
+    MAX_TITLE_LENGTH,
+    Assignment,
+    Cue,
+    check_items,
+    earlier_version,
+    new_id,
+    read_assignment,
+    read_models,
+    same_items,
+    write_assignment,
+)
 from tutor.errors import TutorError
-from tutor.lists.cells import doubt_about, item_of, try_parse
-from tutor.lists.items import Item
-from tutor.lists.reader import ReadList, read_item
+from tutor.lists.cells import item_of
+from tutor.lists.doubts import doubt_about, doubts
+from tutor.lists.items import Drill, Item
+from tutor.lists.reader import ReadList, Remark, read_item
 
 
 @dataclass(frozen=True)
@@ -28,8 +43,8 @@ class DraftRow:
         return prompt.marked() if prompt.pinyin == self.item.pinyin else self.item.pinyin
 
     def with_hanzi(self, hanzi: str) -> "DraftRow":
-        """The pinyin is filled in afresh, unless what is there fits the new characters."""
-        kept = self._read(hanzi, self.item.pinyin)
+        """The pinyin is filled in afresh, unless a person gave it and it fits the new characters."""
+        kept = self._read(hanzi, "" if self.item.guessed and hanzi else self.item.pinyin)
         return self._read(hanzi, "") if hanzi and self.item.hanzi and (kept.error or kept.doubt) else kept
 
     def with_pinyin(self, pinyin: str) -> "DraftRow":
@@ -38,28 +53,30 @@ class DraftRow:
     def with_meaning(self, meaning: str) -> "DraftRow":
         return replace(self, item=replace(self.item, meaning=" ".join(meaning.split())))
 
-    def choices(self) -> dict[str, str]:
-        """The row's pinyin for each way to read its first doubtful character."""
-        prompt = try_parse(self.item.hanzi) if self.doubt else None
-        if not prompt:
-            return {}
-        readings = self.item.pinyin.split()
-        for i, syllable in enumerate(prompt.syllables[: len(readings)]):
-            if syllable.other_readings or syllable.pinyin != readings[i]:
-                return {
-                    Item(each).prompt.marked(): " ".join([*readings[:i], each, *readings[i + 1 :]])
-                    for each in (readings[i], syllable.pinyin, *syllable.other_readings)
-                }
-        return {}
+    def with_speaker(self, speaker: str) -> "DraftRow":
+        return replace(self, item=replace(self.item, speaker=" ".join(speaker.split())))
+
+    def choices(self) -> dict[str, "DraftRow"]:
+        """The row for each way to read its first doubtful character. The rest stays as it is."""
+        found = doubts(self.item.prompt) if self.doubt and not self.error else ()
+        choices = {}
+        for doubt in found[:1]:
+            for reading in doubt.readings:
+                item = self.item.with_reading(doubt.syllable, reading)
+                left = (each.text for each in doubts(item.prompt) if each.syllable > doubt.syllable)
+                name = Item(reading).prompt.marked()
+                choices[f"{doubt.hanzi} {name}"] = replace(
+                    self, item=item, doubt=" ".join(dict.fromkeys(left))
+                )
+        return choices
 
     def _read(self, hanzi: str, pinyin: str) -> "DraftRow":
         try:
             prompt = read_item(hanzi, pinyin)
         except TutorError as error:
-            return DraftRow(
-                Item(pinyin.strip(), hanzi.strip(), self.item.meaning), str(error), model=self.model
-            )
-        item = item_of(prompt, self.item.meaning)
+            typed = replace(self.item, pinyin=pinyin.strip(), hanzi=hanzi.strip(), guessed=False, given=())
+            return DraftRow(typed, str(error), model=self.model)
+        item = replace(item_of(prompt, self.item.meaning), speaker=self.item.speaker, lesson=self.item.lesson)
         stale = self.model and item.pinyin != self.item.pinyin
         doubt = doubt_about(prompt) or (
             "Your recording was made before this change: listen to it." if stale else ""
@@ -72,15 +89,67 @@ BLANK = DraftRow(Item(""), "It has no characters and no pinyin.")
 
 def rows_of_list(found: ReadList) -> list[DraftRow]:
     """Bad rows keep their places, to be put right."""
-    doubts = {note.position: note.cause for note in found.notes if note.about_item}
-    rows = [DraftRow(item, doubt=doubts.get(i, "")) for i, item in enumerate(found.drill.items)]
+    notes = {note.position: note.cause for note in found.notes if note.about_item}
+    rows = [DraftRow(item, doubt=notes.get(i, "")) for i, item in enumerate(found.drill.items)]
     for problem in reversed(found.problems):
         rows.insert(problem.position, DraftRow(problem.written, problem.cause))
     return rows
+
+
+def only_lessons(found: ReadList, names: Sequence[str]) -> ReadList:
+    """With the doubts about their items, and the bad rows that lie among them or at their edges."""
+    wanted, items = set(names), found.drill.items
+    kept = {i: place for place, i in enumerate(i for i, item in enumerate(items) if item.lesson in wanted)}
+    edges = {i + 1: place + 1 for i, place in kept.items()} | kept
+
+    def moved(remarks: Iterable[Remark], places: dict[int, int]) -> tuple[Remark, ...]:
+        return tuple(
+            replace(each, position=places[each.position]) for each in remarks if each.position in places
+        )
+
+    drill = Drill(", ".join(names)[:MAX_TITLE_LENGTH], tuple(items[i] for i in kept))
+    notes = moved((each for each in found.notes if each.about_item), kept)
+    return replace(found, drill=drill, problems=moved(found.problems, edges), notes=notes)
 
 
 def rows_of_assignment(path: Path) -> tuple[Assignment, list[DraftRow]]:
     assignment = read_assignment(path)
     check_items(assignment, path)
     models = read_models(path)
-    return assignment, [DraftRow(item, model=models.get(i)) for i, item in enumerate(assignment.items)]
+    cue_numbers = count(len(assignment.items))
+    numbered = ((next(cue_numbers) if i is None else i, item) for i, item in assignment.lines())
+    return assignment, [DraftRow(item, model=models.get(number)) for number, item in numbered]
+
+
+def save_draft(
+    path: Path,
+    rows: Sequence[DraftRow],
+    terms: dict[str, Any],
+    *,
+    opened: Assignment | None = None,
+    afresh: bool = False,
+) -> Assignment:
+    """`terms` are fields of an `Assignment`. Unless `afresh`, the same items stay the same assignment as the one
+    `opened`, or as saved before. One that was saved before and not opened also lends its recordings."""
+    role = terms.get("role", "")
+    own: list[DraftRow] = []
+    cues: list[tuple[int, DraftRow]] = []
+    for row in rows:
+        if role and row.item.speaker != role:
+            cues.append((len(own), row))
+        else:
+            own.append(row)
+    if not own:
+        speakers = ", ".join(Drill("", tuple(row.item for row in rows)).speakers) or "not named"
+        raise TutorError(f"No line is {role}'s. The speakers are {speakers}.")
+    items = tuple(row.item for row in own)
+    models = {i: row.model for i, row in enumerate([*own, *(row for _, row in cues)]) if row.model}
+    if opened and same_items(opened.items, items):
+        key = opened.id
+    else:
+        key, earlier = earlier_version(path, terms["title"], items)
+        models = (read_models(earlier) if earlier else {}) | models
+    lines = tuple(Cue(before, row.item) for before, row in cues)
+    assignment = Assignment(id=new_id() if afresh else key, items=items, cues=lines, **terms)
+    write_assignment(path, assignment, models)
+    return assignment

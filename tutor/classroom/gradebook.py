@@ -1,58 +1,70 @@
-"""A class's graded work, with the teacher's own verdicts and comments laid over it."""
+"""A class's graded work on one assignment, with the teacher's own verdicts and comments laid over it."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
-import msgspec
+import numpy as np
 
-from tutor.acoustics.sound import Floats
+from tutor.acoustics.sound import RATE, Floats
 from tutor.audio.files import read_sound
 from tutor.classroom import archive
 from tutor.classroom.assignments import (
+    MAX_ATTEMPTS,
     MAX_TEXT_LENGTH,
+    MEMO_NAME,
     Assignment,
-    HandIn,
     ItemReply,
     Reply,
-    file_name,
+    credit,
     take_name,
 )
-from tutor.classroom.collecting import Notice
+from tutor.classroom.classes import SchoolClass, marked_as
+from tutor.classroom.inbox import Notice
+from tutor.classroom.marks import Key, Mark
+from tutor.classroom.records import Graded, Submission
+from tutor.classroom.senders import Sender
 from tutor.errors import TutorError
-from tutor.resources import data_folder
-from tutor.saving import replacing
 from tutor.scoring.assessment import Assessment
 from tutor.study.history import now
 
 
 @dataclass(frozen=True)
 class Attempt:
+    path: Path
     number: int
-    """Its place in the hand-in."""
+    """The hand-in that holds it, and its place there."""
     digest: str
     assessment: Assessment
     from_file: bool = False
 
+    def sound(self) -> tuple[Floats, int]:
+        return _sound(self.path, take_name(self.number))
+
 
 @dataclass(frozen=True, eq=False)
 class Student:
+    id: str
     label: str
-    path: Path
-    hand_in: HandIn
+    """The name, made unlike any other in the class."""
+    submissions: tuple[Submission, ...]
+    """All that they sent for this assignment."""
     attempts: dict[int, tuple[Attempt, ...]]
-    """By item, in the order they were made."""
+    """Those that count, by item, in the order they were made."""
+    hand_in: Submission | None
+    at: datetime | None
+    """Their latest hand-in from the app, if any, and when they made it."""
+    memos: tuple[Path, ...]
 
-    def sound(self, attempt: Attempt) -> tuple[Floats, int]:
-        with archive.opened(self.path) as file:
-            return read_sound(file.read(take_name(attempt.number)))
+    @property
+    def sender(self) -> Sender | None:
+        """Where the platform takes their grade and reply."""
+        return next((each.sender for each in reversed(self.submissions) if each.answers), None)
 
-
-class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What the teacher has added to an item, or to a student's whole work."""
-
-    right: bool | None = None
-    """None leaves the verdict to the tutor."""
-    comment: str = ""
+    def whole_memos(self) -> tuple[Floats, int]:
+        """One after another."""
+        return np.concatenate([_sound(path, MEMO_NAME)[0] for path in self.memos]), RATE
 
 
 @dataclass(frozen=True)
@@ -61,6 +73,8 @@ class Cell:
 
     best: Attempt | None
     mark: Mark
+    new_takes: bool = False
+    """There are takes that came after the teacher's verdict, which still stands."""
 
     @property
     def heard_right(self) -> bool | None:
@@ -77,55 +91,76 @@ class Cell:
 
 
 class Gradebook:
-    """Marks are kept in the data folder, and come back whenever the same takes are graded again."""
+    def __init__(self, school_class: SchoolClass, assignment: str) -> None:
+        self.school_class, self.marks = school_class, school_class.marks
+        self.assignment: Assignment = next(each for each in school_class.assignments if each.id == assignment)
+        record, labels = school_class.record, school_class.labels()
+        self._notices = [each for each in record.notices if each.assignment == assignment]
+        sent = defaultdict(list)
+        for each in record.submissions:
+            if each.assignment == assignment:
+                sent[each.member].append(each)
+        self.students = [self._student(key, label, sent[key]) for key, label in labels.items() if sent[key]]
+        self.missing = [label for key, label in labels.items() if not sent[key]]
+        """Those who have not handed it in."""
+        self._notices += _shared_recordings(self.students)
+        self._marks = self._find_marks()
+        self._notices += [
+            Notice(f"Some of your earlier marks were damaged. They are set aside in {path}.")
+            for path in self.marks.set_aside(assignment)
+        ]
 
-    def __init__(self, assignment: Assignment, students: list[Student], notices: list[Notice]) -> None:
-        self.assignment, self.students, self.notices = assignment, students, notices
-        self._path = data_folder() / "marks" / f"{assignment.id}-1.json"  # 1 is the format's version.
-        self._changed: dict[str, Mark] = {}
-        try:
-            self._marks = self._saved()
-        except TutorError as error:
-            self._marks = {}
-            notices.append(Notice(str(error)))
+    @property
+    def notices(self) -> list[Notice]:
+        notices = self._notices.copy()
+        for student in self.students:
+            marked = sorted(item for item in self._marks[student.id] if item is not None)
+            if since := [self.assignment.items[i].title for i in marked if self.cell(student, i).new_takes]:
+                text = (
+                    f"{student.label} has new takes of {', '.join(since)}. Your verdict stands: listen again."
+                )
+                notices.append(Notice(text))
+        return notices
 
     def cell(self, student: Student, item: int) -> Cell:
         attempts = student.attempts.get(item, ())
         best = max(attempts, key=lambda each: each.assessment.merit, default=None)
-        return Cell(best, self._marks.get(_key(student, item), Mark()))
+        if not (marks := self._marks[student.id].get(item)):
+            return Cell(best, Mark())
+        key, mark = marks[-1]
+        return Cell(best, mark, mark.right is not None and any(a.digest not in key.takes for a in attempts))
 
     def cells(self, student: Student) -> list[Cell]:
         return [self.cell(student, item) for item in range(len(self.assignment.items))]
 
+    def credit(self, cell: Cell, item: int) -> int:
+        score = cell.best.assessment.score if cell.best and not cell.overruled else 0
+        return credit(self.assignment.items[item], cell.right, score)
+
     def percent(self, student: Student) -> int:
-        return self.assignment.percent(100 * bool(cell.right) for cell in self.cells(student))
+        return self.assignment.percent(self.credit(cell, i) for i, cell in enumerate(self.cells(student)))
 
     def passed(self, student: Student) -> bool:
         return self.percent(student) >= self.assignment.pass_mark
 
     def late(self, student: Student) -> bool:
-        """By the student's own clock."""
-        return self.assignment.due is not None and student.hand_in.at.date() > self.assignment.due
+        """As the platform says, if it does; otherwise by the student's own clock."""
+        if student.sender and student.sender.late is not None:
+            return student.sender.late
+        return bool(self.assignment.due and student.at and student.at.date() > self.assignment.due)
 
     def comment(self, student: Student) -> str:
-        return self._marks.get(_key(student, None), Mark()).comment
+        marks = self._marks[student.id].get(None)
+        return marks[-1][1].comment if marks else ""
 
     def set_mark(self, student: Student, item: int | None, mark: Mark) -> None:
-        """For an item, or with None for the whole work. It lasts once `save_marks` has run."""
-        key = _key(student, item)
-        self._marks[key] = self._changed[key] = Mark(mark.right, mark.comment[:MAX_TEXT_LENGTH])
-
-    def save_marks(self) -> None:
-        """Over what is on disk, which may hold the marks of another group, or of another open window."""
-        marks = self._saved() | self._changed.copy()
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise TutorError(
-                f"Your marks cannot be saved in {self._path.parent}: {error.strerror}."
-            ) from error
-        with replacing(self._path) as file:
-            file.write(msgspec.json.encode({key: mark for key, mark in marks.items() if mark != Mark()}))
+        """For an item, or with None for the whole work. It lasts once `marks.save` has run."""
+        takes = () if item is None else tuple(each.digest for each in student.attempts.get(item, ()))
+        key = Key(*_marked_names(student)[0], item, takes)
+        mark = Mark(mark.right, mark.comment[:MAX_TEXT_LENGTH])
+        earlier = {old: Mark() for old, _ in self._marks[student.id].get(item, ())}
+        self.marks.change(self.assignment.id, earlier | {key: mark})
+        self._marks[student.id] = self._marks[student.id] | {item: [(key, mark)]}
 
     def reply(self, student: Student) -> Reply:
         items = tuple(
@@ -134,44 +169,117 @@ class Gradebook:
                 cell.overruled,
                 cell.best.assessment.text if cell.best and not cell.overruled else "",
                 cell.mark.comment,
+                0 if cell.right else self.credit(cell, item),
             )
-            for cell in self.cells(student)
+            for item, cell in enumerate(self.cells(student))
         )
-        who = student.hand_in
+        sent = student.hand_in or student.submissions[-1]
         return Reply(
             assignment=self.assignment,
-            student=who.student,
-            name=who.name,
+            student=marked_as(sent),
+            name=sent.typed or sent.name,
             at=now(),
             items=items,
             comment=self.comment(student),
         )
 
-    def write_replies(self, folder: Path) -> list[Path]:
-        """One file for each student, which holds nothing of the others."""
-        paths: dict[str, Path] = {}
-        for number, student in enumerate(self.students, 1):
-            name = file_name("reply", self.assignment.title, student.label)
-            if name.casefold() in paths:
-                name = file_name("reply", self.assignment.title, student.label, str(number))
-            paths[name.casefold()] = folder / name
-            archive.write(folder / name, "reply", self.reply(student))
-        return list(paths.values())
+    def _student(self, member: str, label: str, sent: list[Submission]) -> Student:
+        """Of each learner id's hand-ins the latest counts, since it holds all their work. Every memo counts."""
+        graded = {each: found for each in sent if (found := self._results(each, label))}
+        # A clock may be wrong, but a later hand-in never has fewer takes behind it.
+        by_age = sorted(graded, key=lambda each: _age(graded[each], each))
+        latest = {each.learner or each.digest: each for each in by_age}
+        for each in graded:
+            if (last := latest[each.learner or each.digest]).digest != each.digest:
+                text = f"{label} handed in more than once. The latest, {last.came_as}, is graded."
+                self._notices += [Notice(text)] * (Notice(text) not in self._notices)
+        counted = [each for each in graded if each in latest.values()]
+        attempts: dict[int, list[Attempt]] = defaultdict(list)
+        scored: Counter[int] = Counter()
+        problems = []
+        for each in counted:
+            path = self.school_class.hand_in_path(each.digest)
+            for result in graded[each].takes:
+                take = graded[each].hand_in.takes[result.number]
+                if not result.assessment:
+                    problems.append(result.problem)
+                elif scored[take.item] < (self.assignment.attempts or MAX_ATTEMPTS * len(counted)):
+                    # By the teacher's terms, whatever the hand-in's copy says. A retry costs no attempt.
+                    scored[take.item] += result.assessment.status == "scored"
+                    attempt = Attempt(path, result.number, result.digest, result.assessment, take.from_file)
+                    attempts[take.item].append(attempt)
+        if problems:
+            text = f"{len(problems)} of {label}'s takes could not be graded. {problems[0]}"
+            self._notices.append(Notice(text, left_out=True))
+        from_app = next((each for each in reversed(counted) if each.learner), None)
+        return Student(
+            member,
+            label,
+            tuple(sent),
+            {item: tuple(takes) for item, takes in attempts.items()},
+            from_app,
+            _made_at(graded[from_app], from_app) if from_app else None,
+            tuple(self.school_class.hand_in_path(each.digest) for each in counted if not each.learner),
+        )
 
-    def _saved(self) -> dict[str, Mark]:
+    def _results(self, submission: Submission, label: str) -> Graded | None:
+        if found := self.school_class.results(submission.digest):
+            return found
+        from tutor.classroom.grading import grade_again  # Here, since the models are slow to load.
+
         try:
-            return msgspec.json.decode(self._path.read_bytes(), type=dict[str, Mark])
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (OSError, ValueError) as error:
-            raise TutorError(
-                f"Your earlier marks in {self._path} cannot be read. Move that file away to save new ones."
-            ) from error
+            return grade_again(self.school_class, submission.digest, self.assignment)
+        except TutorError:
+            text = f"The class's copy of {label}'s {submission.came_as} is lost. Add the file again."
+            self._notices.append(Notice(text, left_out=True))
+            return None
+
+    def _find_marks(self) -> dict[str, dict[int | None, list[tuple[Key, Mark]]]]:
+        """By student and item, the one that applies last. A mark follows its learner's id through a change of
+        name, unless two students here share that id."""
+        by_name: dict[tuple[str, str], Student] = {}
+        by_learner: dict[str, set[Student]] = defaultdict(set)
+        for student in self.students:
+            for learner, name in _marked_names(student):
+                by_name.setdefault((learner, name), student)
+                by_learner[learner].add(student)
+        by_name |= {_marked_names(student)[0]: student for student in self.students}
+        found: dict[str, dict[int | None, list[tuple[Key, Mark]]]] = {each.id: {} for each in self.students}
+        for key, mark in self.marks.of(self.assignment.id).items():
+            only = next(iter(by_learner[key.learner])) if len(by_learner[key.learner]) == 1 else None
+            if (owner := by_name.get(key[:2], only)) and (key.item or 0) < len(self.assignment.items):
+                found[owner.id].setdefault(key.item, []).append((key, mark))
+        return found
 
 
-def _key(student: Student, item: int | None) -> str:
-    """An item's mark is tied to its recordings, so that it never lands on takes handed in later."""
-    who = f"{student.hand_in.student}/{student.hand_in.name}"
-    if item is None:
-        return who
-    return f"{who}/{item}/{'+'.join(attempt.digest for attempt in student.attempts.get(item, ()))}"
+def _marked_names(student: Student) -> list[tuple[str, str]]:
+    """Each id and name that the student's marks may be kept under; new ones go under the first."""
+    sent = student.submissions[::-1]
+    return [(marked_as(each), name) for each in sent for name in (each.name, each.typed) if name]
+
+
+def _age(graded: Graded, submission: Submission) -> tuple[int, int, datetime]:
+    return graded.hand_in.made, len(graded.hand_in.takes), _made_at(graded, submission)
+
+
+def _made_at(graded: Graded, submission: Submission) -> datetime:
+    """Whatever the student's clock said, it was not after the teacher got it."""
+    return min(graded.hand_in.at, submission.added)
+
+
+def _sound(path: Path, name: str) -> tuple[Floats, int]:
+    with archive.opened(path) as file:
+        return read_sound(file.read(name))
+
+
+def _shared_recordings(students: list[Student]) -> list[Notice]:
+    """Two names on the same takes: a copied file, or two students who used one profile."""
+    owners: dict[str, dict[str, None]] = defaultdict(dict)
+    for student in students:
+        for attempts in student.attempts.values():
+            for attempt in attempts:
+                owners[attempt.digest][student.label] = None
+    groups = dict.fromkeys(tuple(labels) for labels in owners.values() if len(labels) > 1)
+    return [
+        Notice(f"{', '.join(group[:-1])} and {group[-1]} handed in the same recording.") for group in groups
+    ]

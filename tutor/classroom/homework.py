@@ -90,6 +90,11 @@ class Homework:
         """In a dialogue, the other speaker's line that an item answers."""
         return next((cue.line for cue in reversed(self.assignment.cues) if cue.before == index), None)
 
+    def cue_model(self, index: int) -> tuple[Floats, int] | None:
+        """The teacher's own recording of an item's `cue`."""
+        before = [number for number, cue in enumerate(self.assignment.cues) if cue.before == index]
+        return self.model(len(self.assignment.items) + before[-1]) if before else None
+
     def model(self, index: int) -> tuple[Floats, int] | None:
         """The teacher's own recording of an item, and its rate."""
         if index not in self.assignment.models:
@@ -138,7 +143,7 @@ class Homework:
             raise TutorError("There is nothing to hand in yet: say at least one item first.")
         content = HandIn(
             assignment=self.assignment,
-            student=learner.id,
+            student=learner.student_id,
             name=name,
             at=now(),
             takes=tuple(takes),
@@ -153,7 +158,7 @@ def receive(history: History, learner: str, path: Path) -> Homework:
     """Open an assignment or a reply, and keep a copy, so that the work can go on another day."""
     if archive.kind_of(path) == "reply":
         reply = assignments.read_reply(path)
-        if reply.student != learner:
+        if reply.student not in history.ids_of(learner):
             raise TutorError(
                 f"{path.name} is a reply to {reply.name}. If that is you, switch to that learner first."
             )

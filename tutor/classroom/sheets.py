@@ -24,6 +24,18 @@ class Sheet:
     prose: tuple[str, ...] = ()
     """The titles of the columns that hold running text, and not figures."""
 
+    def in_blocks(self, columns: int) -> list["Sheet"]:
+        """Cut to fit a page, with the first column repeated in each."""
+        return [
+            Sheet(
+                self.title,
+                [self.header[0], *self.header[start : start + columns]],
+                [[row[0], *row[start : start + columns]] for row in self.rows],
+                self.prose,
+            )
+            for start in range(1, max(2, len(self.header)), columns)
+        ]
+
 
 def counted(count: int, noun: str) -> str:
     """Such as "1 take" or "2 takes"."""

@@ -1,37 +1,50 @@
 """From a list to an assignment file."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QStackedWidget, QWidget
 
 from tutor.classroom import archive
-from tutor.classroom.assignments import Assignment, file_name, new_id, write_assignment
-from tutor.classroom.draft import DraftRow, rows_of_assignment, rows_of_list
+from tutor.classroom.assignments import MAX_TITLE_LENGTH, Assignment, file_name, file_stem
+from tutor.classroom.classes import FIRST_NAME, SchoolClass, class_named
+from tutor.classroom.draft import DraftRow, only_lessons, rows_of_assignment, rows_of_list, save_draft
+from tutor.classroom.marks import Marks
+from tutor.classroom.pages import write_sheet
 from tutor.lists.items import Drill, Item
 from tutor.lists.reader import ReadList, read_list, read_text
 from tutor.mandarin.pinyin import shorten
+from tutor.study.course.units import Unit, units
 from tutor.ui.kit.theme import GAP
 from tutor.ui.kit.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, shortcut
 from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
-from tutor.ui.teach.item_model import CHECK, HANZI, ItemModel
+from tutor.ui.teach.item_model import CHECK, HANZI, SPEAKER, ItemModel
 from tutor.ui.teach.pairs_dialog import PairsDialog
+from tutor.ui.teach.parts import with_menu
+from tutor.ui.teach.pick_dialog import PickDialog
 from tutor.ui.teach.row_tools import RowTools
 from tutor.ui.teach.tables import Table
 from tutor.ui.teach.terms import Terms
 
-_FILES = "Lists and assignments (*.xlsx *.csv *.tsv *.txt *.assignment);;All files (*)"
-_COLUMN_WIDTHS = (116, 130, 150, 88)
+_COLUMN_WIDTHS = (116, 130, 150, 70, 88)
+_SENTENCE_WIDTHS = (170, 220)
 _NOTES_SHOWN = 3
 
 
 class Editor(QWidget):
-    def __init__(self, context: Context) -> None:
+    saved = Signal(object)
+    """With the class that the assignment was added to."""
+
+    def __init__(self, context: Context, marks: Marks) -> None:
         super().__init__()
-        self._context = context
+        self._context, self._marks = context, marks
+        self._classes: Sequence[SchoolClass] = ()
+        self._book: ReadList | None = None
+        """The list that was opened, if it has lessons."""
         self.model, self.terms = ItemModel(), Terms()
         self.table = Table("Items", self.model)
         self.tools = RowTools(context, self.model)
@@ -62,6 +75,7 @@ class Editor(QWidget):
             Button("Open a list", self._ask_to_open, kind="primary", icon="folder"),
             Button("Paste", self.paste, tip="Ctrl+V"),
             Button("Type one", lambda: self.select(0)),
+            Button("A course unit", self._ask_for_unit, icon="map"),
             Button("Minimal pairs", self._ask_for_pairs, icon="sparkle"),
         )
 
@@ -72,7 +86,7 @@ class Editor(QWidget):
         for index, width in enumerate(_COLUMN_WIDTHS):
             self.table.setColumnWidth(index, width)
         toolbar = row(
-            Button("Open", self._ask_to_open, icon="folder", tip="A list, or an assignment to change"),
+            with_menu(Button("Open", icon="folder"), self._sources),
             Button("Paste", self.paste, icon="add", tip="Add the copied cells (Ctrl+V)"),
             Button("Minimal pairs", self._ask_for_pairs, icon="sparkle"),
             Button(on_click=self.remove, icon="trash", tip="Remove the selected rows (Del; Ctrl+Z undoes)"),
@@ -81,7 +95,8 @@ class Editor(QWidget):
         )
         self.terms.setFixedWidth(310)
         save = Button("Save assignment", self._ask_to_save, kind="primary", icon="export", tip="Ctrl+S")
-        side = column((self.terms, 1), row(Button("Try it", self._try, icon="mic"), (save, 1)))
+        sheet = Button("Sheet for phones", self._ask_for_sheet, icon="file", tip="A page to print or send")
+        side = column((self.terms, 1), sheet, row(Button("Try it", self._try, icon="mic"), (save, 1)), gap=8)
         row((column(toolbar, (self.table, 1), self.tools, gap=8), 1), side, gap=GAP, on=(page := QWidget()))
         return page
 
@@ -100,18 +115,43 @@ class Editor(QWidget):
             return (found := read_list(path)), rows_of_list(found)
 
         def show(result: tuple[ReadList | Assignment, list[DraftRow]]) -> None:
-            source, rows = result
-            if not self.may_discard():
-                return
-            self.model.replace_all(rows)
-            self._saved = source if isinstance(source, Assignment) else None
-            self.terms.fill(
-                source if isinstance(source, Assignment) else Assignment(title=source.drill.title, items=())
-            )
-            self._unchanged = self._state()
-            self._after_reading(source, 0)
+            source = result[0]
+            if self._begin(*result):
+                self._book = (
+                    source if isinstance(source, ReadList) and len(source.drill.lessons) > 1 else None
+                )
+                self._ask_for_lessons()
 
         self._context.worker.run_long(read, show, key="teach-list")
+
+    def offer_classes(self, classes: Sequence[SchoolClass]) -> None:
+        self._classes = classes
+        self.terms.offer_classes([each.name for each in classes])
+
+    def use_lessons(self, names: Sequence[str]) -> None:
+        if self._book:
+            self._begin(found := only_lessons(self._book, names), rows_of_list(found))
+
+    def use_units(self, chosen: Sequence[Unit]) -> None:
+        title = ", ".join(unit.title for unit in chosen)[:MAX_TITLE_LENGTH]
+        items = tuple(item for unit in chosen for item in unit.items)
+        rows = [DraftRow(item) for item in items]
+        self._begin(ReadList(Drill(title, items), (), ()), rows, " ".join(unit.goal for unit in chosen))
+
+    def _begin(self, source: ReadList | Assignment, rows: list[DraftRow], instructions: str = "") -> bool:
+        """False if the teacher would rather keep what is here."""
+        if not self.may_discard():
+            return False
+        self.model.replace_all(rows)
+        self._saved = source if isinstance(source, Assignment) else None
+        if isinstance(source, Assignment):
+            self.terms.fill(source)
+        else:
+            self.terms.fill(Assignment(title=source.drill.title, items=(), instructions=instructions))
+        self.terms.afresh.setVisible(self._saved is not None)
+        self._unchanged = self._state()
+        self._after_reading(source, 0)
+        return True
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()
@@ -148,19 +188,32 @@ class Editor(QWidget):
         self.table.setFocus()
 
     def save(self, path: Path) -> None:
-        items, state = tuple(each.item for each in self.model.rows), self._state()
-        # With the same things to say, it is the same assignment, and students keep the takes they have made.
-        same = self._saved and [item.say for item in self._saved.items] == [item.say for item in items]
-        assignment = Assignment(
-            id=self._saved.id if self._saved and same else new_id(), items=items, **self.terms.fields()
-        )
-        models = {i: each.model for i, each in enumerate(self.model.rows) if each.model}
+        """It joins the class too, so that the class knows who has not handed it in, and what a memo is of."""
+        state, rows, terms = self._state(), self.model.rows, self.terms.fields()
+        opened, afresh = self._saved, self.terms.afresh.isChecked()
+        chosen = self._classes[self.terms.school_class.currentIndex()] if self._classes else None
 
-        def saved(_: None) -> None:
+        def join(assignment: Assignment) -> SchoolClass:
+            school_class = chosen or class_named(FIRST_NAME, self._marks)
+            school_class.assign(assignment)
+            return school_class
+
+        def saved(assignment: Assignment) -> None:
             self._saved, self._unchanged = assignment, state
+            self.terms.afresh.setChecked(False)
+            self.terms.afresh.show()
             self._context.tell(f"Saved {path.name}. Send that one file to your students.", "good")
+            self._context.worker.run(lambda: join(assignment), self.saved.emit)
 
-        self._context.worker.run(lambda: write_assignment(path, assignment, models), saved)
+        self._context.worker.run(lambda: save_draft(path, rows, terms, opened=opened, afresh=afresh), saved)
+
+    def save_sheet(self, path: Path) -> None:
+        """Of the assignment as it was last saved."""
+        if assignment := self._saved:
+            text = f"Saved {path.name}. Open it in a browser to print it, or send it as it is."
+            self._context.worker.run(
+                lambda: write_sheet(assignment, path), lambda _: self._context.tell(text, "good")
+            )
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.tools.stop_recording()
@@ -185,6 +238,12 @@ class Editor(QWidget):
             "to correct": sum(bool(each.error) for each in rows),
             "to check": sum(bool(each.doubt) for each in rows),
         }
+        speakers = Drill("", tuple(each.item for each in rows)).speakers
+        sentences = any(each.item.hanzi.endswith(tuple("。？！?!")) for each in rows)
+        self.terms.offer_roles(speakers)
+        self.table.setColumnHidden(SPEAKER, not (speakers or sentences))
+        for index, width in enumerate(_SENTENCE_WIDTHS if sentences else ()):
+            self.table.setColumnWidth(index, max(width, self.table.columnWidth(index)))
         self._count.setText(" · ".join(f"{count:,} {what}" for what, count in counts.items() if count))
 
     def _complete(self) -> bool:
@@ -198,8 +257,46 @@ class Editor(QWidget):
             self._context.tell("Add at least one word first.")
         return wrong is None and bool(self.model.rows)
 
+    def _sources(self) -> dict[str, Callable[[], object]]:
+        lessons = {"Another lesson of this list…": self._ask_for_lessons} if self._book else {}
+        return {
+            "A list, or an assignment to change…": self._ask_to_open,
+            "A unit of the course…": self._ask_for_unit,
+            **lessons,
+        }
+
+    def _ask_for_lessons(self) -> None:
+        if self._book:
+            drill = self._book.drill
+            sizes = Counter(item.lesson for item in drill.items if item.lesson)
+            dialog = PickDialog("Choose a lesson", sizes, drill.find_lessons, "Leave it as it is", self)
+            dialog.accepted.connect(lambda: self.use_lessons(dialog.chosen()))
+            dialog.open()
+
+    def _ask_for_unit(self) -> None:
+        def ask(by_name: dict[str, Unit]) -> None:
+            def find(query: str) -> list[str]:
+                return [name for name in by_name if query.strip().casefold() in name.casefold()]
+
+            sizes = {name: len(unit.items) for name, unit in by_name.items()}
+            dialog = PickDialog("Choose a unit of the course", sizes, find, "Cancel", self)
+            dialog.accepted.connect(lambda: self.use_units([by_name[name] for name in dialog.chosen()]))
+            dialog.open()
+
+        self._context.worker.run(
+            lambda: {f"{unit.number}. {unit.title}": unit for unit in units().values()}, ask
+        )
+
+    def _ask_for_sheet(self) -> None:
+        if not self._saved or self._state() != self._unchanged:
+            self._context.tell("Save the assignment first, so that the memos are graded by this very list.")
+        elif path := ask_where_to_save(
+            self, "Save the sheet", f"{file_stem(self._saved.title)}.html", "Web page"
+        ):
+            self.save_sheet(path)
+
     def _ask_to_open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self, "Open a list", str(Path.home()), _FILES)
+        name, _ = QFileDialog.getOpenFileName(self, "Open a list", str(Path.home()))
         if name:
             self.open(Path(name))
 

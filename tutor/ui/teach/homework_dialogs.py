@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from shiboken6 import isValid
 
-from tutor.classroom.assignments import MAX_TITLE_LENGTH, Reply, file_name
+from tutor.classroom.assignments import MAX_TITLE_LENGTH, ItemReply, Reply, file_name
 from tutor.classroom.homework import Homework, HomeworkStanding, ItemStanding
 from tutor.classroom.sheets import Entry, Sheet, counted
+from tutor.lists.items import Item
 from tutor.study.records import Learner
 from tutor.ui.kit.theme import MARGIN
-from tutor.ui.kit.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row
+from tutor.ui.kit.widgets import STRETCH, Button, Card, Chip, column, label, restyle, row, scrolling
 from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
 from tutor.ui.teach.tables import SheetTable
@@ -27,7 +29,7 @@ class HandInDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Hand in")
-        self.resize(560, 540)
+        self.resize(560, min(540, parent.height()))
         self._context, self._homework, self._standing = context, homework, standing
         assignment, learner = homework.assignment, context.learner
         self.table = SheetTable("What the hand-in holds")
@@ -93,36 +95,45 @@ class HandInDialog(QDialog):
 
 
 class ReplyDialog(QDialog):
+    """Every comment is shown whole. What needs work or has a comment comes first."""
+
     def __init__(self, reply: Reply, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Your teacher's reply")
-        self.resize(680, 540)
-        assignment, self.table = reply.assignment, SheetTable("Your teacher's verdicts")
-        verdicts = {True: "right", False: "not yet", None: None}
-        rows = [
-            [
-                Entry(item.title),
-                Entry(verdicts[each.right], each.right, ", says your teacher" * each.overruled),
-                Entry(f"Your teacher: {each.comment}" if each.comment else "" if each.right else each.advice),
-            ]
-            for item, each in zip(assignment.items, reply.items, strict=True)
+        self.resize(620, min(540, parent.height()))
+        assignment = reply.assignment
+        answers = list(zip(assignment.items, reply.items, strict=True))
+        to_read = [
+            (item, each) for item, each in answers if each.comment or each.right is False or each.overruled
         ]
-        self.table.show_sheet(Sheet("", ["Item", "Verdict", "Comment"], rows, ("Comment",)))
-        detail = label(wrap=True)
-        self.table.selectionModel().currentRowChanged.connect(
-            lambda index: detail.setText(str(rows[index.row()][2]))
-        )
+        plain = [pair for pair in answers if not (pair[1].comment or pair[1].overruled)]
+        cards = [Card(label(reply.comment, wrap=True), tint="accent", margin=12)] if reply.comment else []
+        cards += [_answer_card(item, each) for item, each in to_read]
+        for title, right in (("Not marked", None), ("Right", True)):
+            if names := " · ".join(item.title for item, each in plain if each.right is right):
+                cards.append(Card(label(names, wrap=True), title=title, margin=12))
+        column(*cards, STRETCH, gap=8, on=(content := QWidget()))
+        area = scrolling(content)
+        area.setAccessibleName("Your teacher's verdicts")
+        area.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         column(
             row(
                 (label(assignment.title, "heading", wrap=True), 1),
                 _result(reply.percent, assignment.pass_mark),
             ),
-            *[Card(label(reply.comment, wrap=True), tint="accent", margin=12)] if reply.comment else [],
-            (self.table, 1),
-            row((detail, 1), Button("Close", self.accept, kind="primary")),
+            (area, 1),
+            row(STRETCH, Button("Close", self.accept, kind="primary")),
             margin=MARGIN,
             on=self,
         )
+
+
+def _answer_card(item: Item, answer: ItemReply) -> Card:
+    verdict = {True: "right", False: "not yet", None: "not marked"}[answer.right]
+    verdict += ", says your teacher" * answer.overruled + f", {answer.credit}% earned" * bool(answer.credit)
+    texts = ("" if answer.right else answer.advice, f"Your teacher: {answer.comment}" * bool(answer.comment))
+    heading = row((label(item.title, "heading", wrap=True), 1), Chip(verdict, answer.right))
+    return Card(heading, *(label(text, wrap=True) for text in texts if text), margin=12)
 
 
 def _entries(item: ItemStanding) -> list[Entry]:

@@ -11,8 +11,8 @@ from tutor.ui.kit.theme import theme
 from tutor.ui.kit.widgets import tooltip
 from tutor.ui.teach.tables import TOP, Index, Role
 
-HANZI, PINYIN, MEANING, MODEL, CHECK = range(5)
-_TITLES = ("Characters", "Pinyin", "Meaning", "Your voice", "To check")
+HANZI, PINYIN, MEANING, SPEAKER, MODEL, CHECK = range(6)
+_TITLES = ("Characters", "Pinyin", "Meaning", "Speaker", "Your voice", "To check")
 _UNDO_STEPS = 50
 
 
@@ -73,7 +73,7 @@ class ItemModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         usual = super().flags(index)
-        return usual | Qt.ItemFlag.ItemIsEditable if index.column() <= MEANING else usual
+        return usual | Qt.ItemFlag.ItemIsEditable if index.column() <= SPEAKER else usual
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         column = index.column()
@@ -88,6 +88,8 @@ class ItemModel(QAbstractTableModel):
             return _text(row, column)
         if role == Role.ToolTipRole:
             return tooltip(_text(row, column))
+        if column == PINYIN and row.item.guessed and role == Role.ForegroundRole:
+            return theme.colour("muted")
         if column == CHECK and (row.error or row.doubt):
             icon, colour = ("cross", "bad") if row.error else ("warn", "warn")
             looks: dict[int, Any] = {
@@ -101,7 +103,7 @@ class ItemModel(QAbstractTableModel):
         row, text = self.row_at(index.row()), str(value).strip()
         if role != Role.EditRole or text == _text(row, index.column()):
             return False
-        edit = (row.with_hanzi, row.with_pinyin, row.with_meaning)[index.column()]
+        edit = (row.with_hanzi, row.with_pinyin, row.with_meaning, row.with_speaker)[index.column()]
         self.replace_row(index.row(), edit(text))
         return True
 
@@ -109,6 +111,5 @@ class ItemModel(QAbstractTableModel):
 def _text(row: DraftRow, column: int) -> str:
     if column == PINYIN:
         return row.pinyin
-    return (row.item.hanzi, "", row.item.meaning, "recorded" if row.model else "", row.error or row.doubt)[
-        column
-    ]
+    recorded = "recorded" if row.model else ""
+    return (row.item.hanzi, "", row.item.meaning, row.item.speaker, recorded, row.error or row.doubt)[column]

@@ -4,20 +4,23 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from tutor.classroom import class_sheets
-from tutor.classroom.assignments import file_name
+from tutor.classroom.assignments import file_stem
 from tutor.classroom.class_export import export
 from tutor.classroom.class_report import summarise
 from tutor.classroom.gradebook import Gradebook
+from tutor.classroom.platforms import platform_of, write_grades
+from tutor.classroom.replies import write_replies
 from tutor.classroom.sheets import Sheet
 from tutor.mandarin.pinyin import shorten
 from tutor.ui.kit.theme import GAP
-from tutor.ui.kit.widgets import STRETCH, Button, Card, Icon, Segments, column, label, row, scrolling
+from tutor.ui.kit.widgets import STRETCH, Button, Segments, column, label, row, scrolling
 from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
+from tutor.ui.teach.parts import REPORT_FORMATS, Notices, with_menu
 from tutor.ui.teach.student_panel import StudentPanel
 from tutor.ui.teach.tables import SheetTable
 from tutor.ui.teach.take_panel import TakePanel
@@ -25,8 +28,6 @@ from tutor.ui.teach.take_panel import TakePanel
 Sheets = dict[str, Sheet]
 
 _TABLES = {"items": "Items", "contrasts": "Contrasts", "errors": "Errors", "sounds": "VOT and tones"}
-_FORMATS = {".xlsx": "Spreadsheet", ".csv": "CSV table", ".html": "Web page with plots"}
-_SAVE_AFTER_MS = 400
 
 
 def sheets_of(book: Gradebook) -> Sheets:
@@ -36,13 +37,14 @@ def sheets_of(book: Gradebook) -> Sheets:
         "contrasts": class_sheets.by_contrast(book, summaries),
         "errors": class_sheets.errors(book),
         "sounds": class_sheets.by_sound(book, summaries),
+        "notices": class_sheets.notices(book),
     }
 
 
 class ReportPanel(QWidget):
-    def __init__(
-        self, context: Context, book: Gradebook, sheets: Sheets, open_other: Callable[[], object]
-    ) -> None:
+    marked = Signal()
+
+    def __init__(self, context: Context, book: Gradebook, sheets: Sheets, back: Callable[[], object]) -> None:
         super().__init__()
         self._context, self.book, self._sheets = context, book, sheets
         self.which, self.table = Segments("Table", _TABLES), SheetTable("Class results")
@@ -51,16 +53,15 @@ class ReportPanel(QWidget):
         for panel in (self.student, self.take):
             self._panels.addWidget(scrolling(panel))
             panel.marked.connect(self._marked)
-        self._panels.setFixedWidth(560)
-        self._passed = label(role="muted")
-        self._saving = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
-        self._saving.timeout.connect(self._save)
+        self._panels.setMinimumWidth(480)
+        self._panels.setMaximumWidth(560)
+        self._passed, self.notices = label(role="muted"), Notices()
         top = row(
+            Button(shorten(book.school_class.name), back, icon="back", tip="Back to the class"),
             label(shorten(book.assignment.title), "heading"),
             self._passed,
             STRETCH,
-            Button("Open", open_other, icon="folder", tip="Grade another folder of hand-ins"),
-            self._export_button(),
+            with_menu(Button("Export", icon="export"), self._export_actions),
             Button(
                 "Save replies",
                 self._ask_where_to_reply,
@@ -69,48 +70,51 @@ class ReportPanel(QWidget):
                 tip="One for each student",
             ),
         )
-        left = column(self.which, (self.table, 1), *self._notices(), gap=8)
-        column(top, (row((left, 1), self._panels, gap=GAP), 1), gap=8, on=self)
+        left = column(self.which, (self.table, 1), self.notices, gap=8)
+        column(top, (row((left, 1), (self._panels, 1), gap=GAP), 1), gap=8, on=self)
         self.which.chosen.connect(self._show_table)
         self.table.selectionModel().currentChanged.connect(self._choose)
         self.table.clicked.connect(self._play)
         self.table.activated.connect(self._play)
         self._show_table()
 
-    def flush(self) -> None:
-        """Save the marks now, if any are waiting."""
-        if self._saving.isActive():
-            self._saving.stop()
-            self._save()
+    def choose_student(self, key: str) -> None:
+        place = next((i for i, each in enumerate(self.book.students) if each.id == key), 0)
+        self.table.setCurrentIndex(self.table.model().index(place, 0))
+        self.table.setFocus()
 
     def export(self, path: Path) -> None:
-        self._context.worker.run_long(
-            lambda _: export(self.book, path), lambda _: self._context.tell(f"Saved {path.name}.", "good")
-        )
+        self._write(lambda: export(self.book, path), f"Saved {path.name}.")
 
-    def reply(self, folder: Path) -> None:
-        def done(paths: list[Path]) -> None:
-            self._context.tell(f"The replies are in {folder.name}. Send each student their own file.", "good")
+    def export_grades(self, path: Path, worksheet: Path | None = None) -> None:
+        self._write(lambda: write_grades(self.book, path, worksheet), f"Saved {path.name}.")
 
-        self._context.worker.run_long(lambda _: self.book.write_replies(folder), done)
+    def reply(self, target: Path) -> None:
+        """Into a folder, or a zip for the platform."""
+        platform = platform_of(self.book)
+        advice = f"Upload it to {platform}." if platform else "Send each student their own file."
+        self._write(lambda: write_replies(self.book, target), f"The replies are in {target.name}. {advice}")
 
-    def _notices(self) -> list[QWidget]:
-        if not self.book.notices:
-            return []
-        text = label("\n".join(notice.text for notice in self.book.notices), wrap=True)
-        area = scrolling(text)
-        area.setFixedHeight(min(len(self.book.notices) * 40, 100))
-        area.setAccessibleName("Notices")
-        area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        return [Card(row(Icon("warn", "warn"), area), tint="warn", margin=10)]
+    def _write(self, work: Callable[[], list[str] | None], text: str) -> None:
+        def done(remarks: list[str] | None) -> None:
+            self._context.tell(" ".join([text, *(remarks or ())]), "problem" if remarks else "good")
 
-    def _export_button(self) -> Button:
-        button = Button("Export", icon="export")
-        menu = QMenu(button)
-        for suffix, kind in _FORMATS.items():
-            menu.addAction(f"{kind} ({suffix})").triggered.connect(partial(self._ask_where_to_export, suffix))
-        button.clicked.connect(lambda: menu.popup(button.mapToGlobal(button.rect().bottomLeft())))
-        return button
+        self._context.worker.run_long(lambda _: work(), done)
+
+    def _export_actions(self) -> dict[str, Callable[[], object]]:
+        platform = platform_of(self.book)
+        actions: dict[str, Callable[[], object]] = {
+            f"{kind} ({suffix})": partial(self._ask_where_to_export, suffix)
+            for suffix, kind in REPORT_FORMATS.items()
+        }
+        if platform == "Moodle":
+            actions["Grades for Moodle: fill in its worksheet…"] = self._ask_for_worksheet
+        name = {
+            "Moodle": "Grades for Moodle in English, out of 100",
+            "Canvas": "Grades for Canvas",
+            "": "Grades alone",
+        }
+        return actions | {f"{name[platform]} (.csv)": self._ask_where_to_grade}
 
     def _show_table(self) -> None:
         student = self.table.currentIndex().row() if self.table.sheet.header[0] == "Student" else 0
@@ -120,8 +124,12 @@ class ReportPanel(QWidget):
             self.table.setCurrentIndex(
                 self.table.model().index(max(student, 0) * (self.which.value != "errors"), 0)
             )
+        self.notices.change([str(notice) for (notice,) in self._sheets["notices"].rows])
         passed = sum(bool(each[1].right) for each in self._sheets["items"].rows)
-        self._passed.setText(f"{passed} of {len(self.book.students)} passed")
+        missing = len(self.book.missing)
+        self._passed.setText(
+            f"{passed} of {len(self.book.students)} passed" + f" · {missing} not in" * bool(missing)
+        )
 
     def _choose(self, index: QModelIndex) -> None:
         if not index.isValid() or self.which.value == "errors":
@@ -139,7 +147,7 @@ class ReportPanel(QWidget):
             self.take.play()
 
     def _marked(self) -> None:
-        self._saving.start()
+        self.marked.emit()
 
         def renew(sheets: Sheets) -> None:
             self._sheets = sheets
@@ -147,14 +155,25 @@ class ReportPanel(QWidget):
 
         self._context.worker.run(lambda: sheets_of(self.book), renew, key="teach-sheets")
 
-    def _save(self) -> None:
-        self._context.worker.run(self.book.save_marks)
+    def _ask_where(self, title: str, what: str, suffix: str, kind: str) -> Path | None:
+        return ask_where_to_save(self, title, file_stem(self.book.assignment.title, what) + suffix, kind)
 
     def _ask_where_to_export(self, suffix: str) -> None:
-        name = str(Path(file_name("reply", self.book.assignment.title, "report")).with_suffix(suffix))
-        if path := ask_where_to_save(self, "Export the report", name, _FORMATS[suffix]):
+        if path := self._ask_where("Export the report", "report", suffix, REPORT_FORMATS[suffix]):
             self.export(path)
 
+    def _ask_for_worksheet(self) -> None:
+        title = "The grading worksheet that you downloaded from Moodle"
+        if name := QFileDialog.getOpenFileName(self, title, str(Path.home()), "Worksheet (*.csv)")[0]:
+            self._ask_where_to_grade(Path(name))
+
+    def _ask_where_to_grade(self, worksheet: Path | None = None) -> None:
+        if path := self._ask_where("Save the grades", "grades", ".csv", "CSV table"):
+            self.export_grades(path, worksheet)
+
     def _ask_where_to_reply(self) -> None:
-        if folder := QFileDialog.getExistingDirectory(self, "Folder for the replies", str(Path.home())):
+        if platform := platform_of(self.book):
+            if path := self._ask_where(f"Save the replies for {platform}", "replies", ".zip", "Zip"):
+                self.reply(path)
+        elif folder := QFileDialog.getExistingDirectory(self, "Folder for the replies", str(Path.home())):
             self.reply(Path(folder))

@@ -48,7 +48,7 @@ class RowTools(QWidget):
             self._recording = None
         exists = 0 <= self._row < len(self._model.rows)
         text, role = (
-            "Pinyin is filled in from the characters. Students hear your recordings as the model.",
+            "Grey pinyin is a guess: any right reading passes. Students hear your recordings as the model.",
             "muted",
         )
         if self._recording:
@@ -59,17 +59,18 @@ class RowTools(QWidget):
         self.note.setText(text)
         restyle(self.note, "role", role)
         clear(self.readings)
-        for name, pinyin in current.choices().items():
-            self.readings.addWidget(Button(f"Use {name}", partial(self._settle, pinyin)))
+        for name, settled in current.choices().items():
+            self.readings.addWidget(
+                Button(
+                    name,
+                    partial(self._model.replace_row, self._row, settled),
+                    tip="Only this reading is to pass",
+                )
+            )
         self.record.relabel("Cancel" if self._recording else "Record", "stop" if self._recording else "mic")
         self.record.setEnabled(bool(self._recording) or not current.error)
         self.play.setEnabled(bool(current.model))
         self.erase.setEnabled(bool(current.model))
-
-    def _settle(self, pinyin: str) -> None:
-        self._model.replace_row(
-            self._row, replace(self._model.row_at(self._row).with_pinyin(pinyin), doubt="")
-        )
 
     def _toggle_recording(self) -> None:
         if self._recording:

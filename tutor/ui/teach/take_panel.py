@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from tutor.acoustics.sound import Floats
 from tutor.classroom.assignments import MAX_TEXT_LENGTH
-from tutor.classroom.gradebook import Attempt, Gradebook, Mark, Student
+from tutor.classroom.gradebook import Attempt, Gradebook, Student
+from tutor.classroom.marks import Mark
 from tutor.mandarin.pinyin import shorten
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, combo, label, row
 from tutor.ui.plots import SyllablePlots
@@ -25,7 +26,10 @@ class TakePanel(QWidget):
         self.heading, self.advice = label(role="heading"), label(wrap=True)
         self.takes, self.syllables = combo("Take"), combo("Syllable")
         self._play = Button("Play", self.play, icon="play", tip="Enter, in the table")
-        self._card = Card(row(self.heading, STRETCH, self._play), self.advice, margin=12)
+        self.memo = Button(
+            "Whole memo", self._toggle_memo, icon="wave", tip="Play or stop the whole recording"
+        )
+        self._card = Card(row(self.heading, STRETCH, self.memo, self._play), self.advice, margin=12)
         self.plots = SyllablePlots()
         self.verdict = Segments("Verdict", {"tutor": "As heard", "right": "Right", "wrong": "Wrong"})
         self.comment = QLineEdit(placeholderText="Comment on this item", maxLength=MAX_TEXT_LENGTH)
@@ -43,6 +47,10 @@ class TakePanel(QWidget):
         self.takes.activated.connect(lambda: self._show_take(play=True))
         self.syllables.activated.connect(self._plot)
         self.verdict.chosen.connect(self._mark)
+        for button in self.verdict.buttons.values():
+            button.clicked.connect(
+                self._mark
+            )  # The same verdict again confirms it for takes that came later.
         self.comment.textEdited.connect(self._mark)
 
     def show_cell(self, student: Student, item: int) -> None:
@@ -51,6 +59,7 @@ class TakePanel(QWidget):
         self.heading.setText(f"{shorten(student.label)} · {shorten(self._book.assignment.items[item].title)}")
         self.verdict.choose(next(key for key, right in _VERDICTS.items() if right is cell.mark.right))
         self.comment.setText(cell.mark.comment)
+        self.memo.setVisible(bool(student.memos))
         self.takes.clear()
         for number, attempt in enumerate(attempts, 1):
             self.takes.addItem(f"Take {number} of {len(attempts)}" + ", the best" * (attempt is cell.best))
@@ -70,7 +79,7 @@ class TakePanel(QWidget):
         return attempts[self.takes.currentIndex()] if attempts else None
 
     def _show_take(self, *, play: bool) -> None:
-        attempt, student, self._sound = self._attempt, self._student, None
+        attempt, self._sound = self._attempt, None
         self._context.player.stop()
         self._context.worker.cancel("teach-take")
         results = attempt.assessment.syllables if attempt else ()
@@ -84,7 +93,8 @@ class TakePanel(QWidget):
         self.syllables.setCurrentIndex(next((i for i, result in enumerate(results) if not result.ok), 0))
         self.syllables.setVisible(len(results) > 1)
         if not attempt:
-            self.advice.setText("No take of this item was handed in.")
+            in_memo = "This item was not found in the memo."
+            self.advice.setText(in_memo if self._student.memos else "No take of this item was handed in.")
             self._card.set_tint("plain")
             return
         assessment = attempt.assessment
@@ -102,7 +112,16 @@ class TakePanel(QWidget):
             if play:
                 self.play()
 
-        self._context.worker.run(lambda: student.sound(attempt), loaded, key="teach-take")
+        self._context.worker.run(attempt.sound, loaded, key="teach-take")
+
+    def _toggle_memo(self) -> None:
+        player = self._context.player
+        if player.playing:
+            player.stop()
+        else:
+            self._context.worker.run(
+                self._student.whole_memos, lambda sound: player.play(*sound), key="teach-take"
+            )
 
     def _plot(self) -> None:
         if self._sound and self._attempt and (results := self._attempt.assessment.syllables):
