@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
@@ -48,8 +49,11 @@ class SyllablePlots(QWidget):
         self._lower = row(self._picture, self._tone, gap=GAP)
         column(self._aspiration, (self._lower, 1), on=self)
         self._topic: Topic = ""
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(420, _LEAST_HEIGHT)
+
+    def sizeHint(self) -> QSize:
+        """The least, whichever plots are shown: they are chosen by the room that is given."""
+        return self.minimumSize()
 
     def set_zhuyin(self, zhuyin: bool) -> None:
         self.vot.zhuyin = self.cochleagram.zhuyin = zhuyin
