@@ -7,7 +7,6 @@ from msgspec import structs
 
 from tests.classroom.classroom import ITEMS, assign, hand_in, kept
 from tests.study.made_takes import RETRY, SOUND, verdict
-from tutor.acoustics.sound import resample
 from tutor.audio.files import encode_flac, read_sound
 from tutor.classroom.assignments import read_assignment, read_models, write_assignment
 from tutor.classroom.grading import grade
@@ -21,11 +20,6 @@ from tutor.study.course.units import units
 from tutor.study.history import History
 from tutor.study.profiles import Profiles
 from tutor.study.records import Learner
-
-
-@pytest.fixture
-def voice(shared):
-    return lambda pinyin: resample(*read_sound(shared / f"audio-cmn/64k/syllabs/cmn-{pinyin}.mp3"))
 
 
 def test_the_whole_round_from_list_to_reply(tmp_path, voice):

@@ -17,10 +17,10 @@ from tutor.classroom.marks import Mark, Marks
 from tutor.cli import main
 from tutor.study.history import History
 
-WEEKS = {1: "ma3 ke4 du2", 2: "ke4 ma3 ba3", 3: "du2 pa2 ke4"}
+WEEKS = {1: "ma1 ta1 ba4", 2: "ta1 ba4 ma1", 3: "ba4 ke4 ta1"}
 
 
-def test_three_weeks_from_the_roster_to_the_grades(tmp_path, said, monkeypatch, capsys):
+def test_three_weeks_from_the_roster_to_the_grades(tmp_path, voice, monkeypatch, capsys):
     """Ana uses the app. Ben has a phone, and finds the puff of air in week 3. Cleo hands in only once."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "roster.csv").write_text(
@@ -32,12 +32,10 @@ def test_three_weeks_from_the_roster_to_the_grades(tmp_path, said, monkeypatch, 
         terms = ["--title", f"Week {week}", "--due", f"2020-01-0{week}", "--class", "Beginners"]
         assert main(["assign", "list.txt", "-o", "task", "--sheet", "sheet.html", *terms]) == 0
         task, words = tmp_path / "task", text.split()
-        by_ben = ["ge4" if word == "ke4" and week < 3 else word for word in words]
-        memo = spoken(
-            read_assignment(task), [(i, said(f"syllables/weigao/{w}")) for i, w in enumerate(by_ben)]
-        )
+        by_ben = ["da1" if word == "ta1" and week < 3 else word for word in words]
+        memo = spoken(read_assignment(task), [(i, voice(w)) for i, w in enumerate(by_ben)])
         soundfile.write(sound := io.BytesIO(), memo.samples, 16000, format="MP3")
-        takes = [(i, said(f"syllables/weigao/{word}")) for i, word in enumerate(words)]
+        takes = [(i, voice(word)) for i, word in enumerate(words)]
         files = {f"Ben Lee_{week}2_assignsubmission_file/New Recording.mp3": sound.getvalue()}
         if week != 2:  # In week 2 only the class knows what the memo is of.
             files[f"Ana Nowak_{week}1_assignsubmission_file/x.handin"] = hand_in(

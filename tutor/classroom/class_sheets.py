@@ -115,7 +115,7 @@ def remarks(book: Gradebook, student: Student) -> str:
     parts = {
         "late": book.late(student),
         "voice memo": student.memos,
-        f"{missing} not said": missing,
+        f"{missing} not {'found' if student.memos else 'said'}": missing,
         f"{from_files} from sound files": from_files,
     }
     return "; ".join(text for text, applies in parts.items() if applies)

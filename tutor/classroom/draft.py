@@ -135,11 +135,11 @@ def save_draft(
     own: list[DraftRow] = []
     cues: list[tuple[int, DraftRow]] = []
     for row in rows:
-        if role and row.item.speaker != role:
+        if role and row.item.speaker not in (role, ""):
             cues.append((len(own), row))
         else:
             own.append(row)
-    if not own:
+    if role and not any(row.item.speaker for row in own):
         speakers = ", ".join(Drill("", tuple(row.item for row in rows)).speakers) or "not named"
         raise TutorError(f"No line is {role}'s. The speakers are {speakers}.")
     items = tuple(row.item for row in own)

@@ -58,6 +58,7 @@ class ClassPage(QWidget):
         self.notices = Notices(
             Button(on_click=self._dismiss, kind="quiet", icon="cross", tip="Dismiss the notices")
         )
+        self.table.horizontalHeader().setStretchLastSection(False)
         self._hint = label(role="muted", wrap=True)
         side = scrolling(self._side())
         side.setFixedWidth(_CHART_WIDTH + 40)

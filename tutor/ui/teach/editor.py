@@ -19,7 +19,7 @@ from tutor.lists.reader import ReadList, read_list, read_text
 from tutor.mandarin.pinyin import shorten
 from tutor.study.course.units import Unit, units
 from tutor.ui.kit.theme import GAP
-from tutor.ui.kit.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, shortcut
+from tutor.ui.kit.widgets import STRETCH, Button, EmptyState, column, confirm, label, row, scrolling, shortcut
 from tutor.ui.services.context import Context
 from tutor.ui.teach.files import ask_where_to_save
 from tutor.ui.teach.item_model import CHECK, HANZI, SPEAKER, ItemModel
@@ -50,7 +50,7 @@ class Editor(QWidget):
         self.tools = RowTools(context, self.model)
         self._saved: Assignment | None = None
         self._unchanged = self._state()
-        self._count = label(role="muted")
+        self._count = label(role="muted", wrap=True)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty_page())
         self._pages.addWidget(self._list_page())
@@ -93,10 +93,11 @@ class Editor(QWidget):
             STRETCH,
             self._count,
         )
-        self.terms.setFixedWidth(310)
+        terms = scrolling(self.terms)
+        terms.setFixedWidth(310)
         save = Button("Save assignment", self._ask_to_save, kind="primary", icon="export", tip="Ctrl+S")
         sheet = Button("Sheet for phones", self._ask_for_sheet, icon="file", tip="A page to print or send")
-        side = column((self.terms, 1), sheet, row(Button("Try it", self._try, icon="mic"), (save, 1)), gap=8)
+        side = column((terms, 1), sheet, row(Button("Try it", self._try, icon="mic"), (save, 1)), gap=8)
         row((column(toolbar, (self.table, 1), self.tools, gap=8), 1), side, gap=GAP, on=(page := QWidget()))
         return page
 

@@ -53,7 +53,7 @@ class ReportPanel(QWidget):
         for panel in (self.student, self.take):
             self._panels.addWidget(scrolling(panel))
             panel.marked.connect(self._marked)
-        self._panels.setMinimumWidth(480)
+        self._panels.setMinimumWidth(476)
         self._panels.setMaximumWidth(560)
         self._passed, self.notices = label(role="muted"), Notices()
         top = row(
