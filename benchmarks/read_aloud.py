@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from benchmarks.desk import desk, running, shared_folder, timed
+from benchmarks.desk import desk, running, shared_folder, timed, wait
 from training.data.corpus import clips
 from tutor.acoustics.sound import MAX_DURATION_S, RATE
 from tutor.mandarin.parse import MAX_SYLLABLES
@@ -44,6 +44,12 @@ def main() -> None:
         view.texts.setCurrentIndex(view.texts.findData(OWN))
         step("Pasting", lambda: view.texts.activated.emit(0), lambda: view.editor.box.setPlainText(text))
         step("Laying it out", view.editor.use.click)
+        step(
+            "Listening, for 3 s",
+            partial(view.listen.player.play, view.sheet.prompt),
+            lambda: wait(3),
+            view.listen.stop,
+        )
         step("Scoring ten minutes", lambda: view.score_file(recording))
         assert len(view.sheet.take.assessment.syllables) > 0.98 * MAX_SYLLABLES
         bar = view.page.verticalScrollBar()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import soundfile
@@ -10,8 +12,10 @@ from tutor.acoustics.pitch import track_pitch
 from tutor.scoring.assessment import ReadingEvent
 from tutor.study.drills import drill_for
 from tutor.ui.kit.widgets import Button
-from tutor.ui.read.view import OWN, TEST
+from tutor.ui.read.view import OWN, TEST, ReadView
+from tutor.ui.services.context import Context
 from tutor.ui.services.takes import Scored
+from tutor.ui.setup.voice_dialog import VoiceDialog
 
 TEXT = "你好，我是中国人。"
 HUM = (0.1 * np.sin(np.arange(64000) / 9)).astype(np.float32)
@@ -31,7 +35,6 @@ def pick(view, settle):
         view.texts.activated.emit(view.texts.currentIndex())
         settle()
         if text is not None:
-            view.edit.click()
             view.editor.box.setPlainText(text)
             view.editor.use.click()
             settle()
@@ -91,7 +94,7 @@ def test_the_text_follows_the_learners_scripts(context, view, pick, settle):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("", "nothing to say"), ("<b>我</b> 3", "b"), ("好" * 3001, "3,000")]
+    ("text", "cause"), [("", "nothing to say"), ("<b>xq1</b>", "b"), ("好" * 3001, "3,000")]
 )
 def test_a_text_that_cannot_be_read_stays_in_the_editor_with_the_cause(view, pick, text, cause):
     pick(OWN, text)
@@ -208,9 +211,10 @@ def test_a_file_with_a_sentence_left_out_is_marked_so_and_comes_back_later(
     cells = view.page.cells
     assert [cell.text for cell in cells if cell.event and cell.event.kind != "paused"] == ["skipped"]
     assert "".join(cell.text for cell in cells if cell.mark == "unsaid") == sentences[1].row["hanzi"]
+    own = view.texts.currentData()
     pick("0")
     assert view.sheet.take is None
-    pick(OWN)
+    pick(own)
     assert view.page.cells == cells
     assert context.learner.mid_f0_hz is None, "a file may hold anyone's voice"
 
@@ -243,7 +247,10 @@ def test_a_reading_stays_with_the_learner_who_made_it(sentences, shared, context
     context.profiles.switch(other)
     context.change_profiles(lambda profiles: None)
     settle()
-    assert view.sheet is None
+    assert (
+        view.texts.currentData(),
+        view.texts.findText(sentences[0].row["hanzi"][:5], Qt.MatchFlag.MatchStartsWith),
+    ) == ("0", -1)
     assert view.editor.box.toPlainText() == ""
     assert [len(context.history.takes(each)) for each in (reader, other)] == [1, 0]
 
@@ -261,3 +268,107 @@ def test_an_opening_quotation_mark_stays_with_what_it_opens(view, pick):
     pick(OWN, "他说：\n“好。”")
     assert [(cell.before, cell.after) for cell in view.page.cells[1:]] == [("", "：\n"), ("“", "。”")]
     assert view.page.area(2).top() > view.page.area(1).bottom()
+
+
+def test_names_are_shown_as_skipped_and_numbers_with_their_digits(qtbot, view, pick):
+    pick(OWN, "“Tom Lee今年20岁。”")
+    assert [(cell.before + cell.text + cell.after, cell.below) for cell in view.page.cells] == [
+        ("“Tom", "skipped"),
+        ("Lee", ""),
+        *[("今", ""), ("年", ""), ("二", "20"), ("十", ""), ("岁。”", "")],
+    ]
+    click(qtbot, view, 0)
+    assert "skipped" in view.side.syllable.advice.text()
+
+
+def test_the_reading_that_was_heard_is_shown(view, pick, settle):
+    pick(OWN, "他是谁")
+    view.page.select(2)
+    assert view.side.syllable.why.text() == "Also right: shuí."
+    assessment, prompt = reading("他是谁")
+    heard = (*assessment.syllables[:2], replace(assessment.syllables[2], read_as="shui2"))
+    view.bar.scored.emit(prompt, Scored(HUM, 16000, replace(assessment, syllables=heard)))
+    settle()
+    view.page.select(2)
+    assert (view.page.cells[2].above, view.page.cells[2].mark) == ("shuí", "right")
+    assert "You read it as shuí" in view.side.syllable.why.text()
+
+
+@pytest.fixture
+def restart(qtbot, context):
+    """Call it to end the app as SIGTERM does, and get the view of a new one."""
+    contexts = [context]
+
+    def restart():
+        contexts[-1].close()
+        contexts.append(Context())
+        qtbot.addWidget(view := ReadView(contexts[-1]))
+        qtbot.waitUntil(lambda: not contexts[-1].worker.busy, timeout=60_000)
+        return view
+
+    yield restart
+    contexts[-1].close()
+
+
+def test_texts_outlast_a_restart_as_edited_and_so_does_a_draft(monkeypatch, view, pick, settle, restart):
+    for text in ("再见", "谢谢", "你好"):
+        pick(OWN, text)
+    view.edit.click()
+    view.editor.box.setPlainText(TEXT)
+    view.editor.use.click()
+    settle()
+    pick("kept 再见")
+    monkeypatch.setattr("tutor.ui.read.view.confirm", lambda *_: True)
+    view.delete.click()
+    pick("kept 谢谢")
+    view = restart()
+    assert [view.texts.itemText(i) for i in range(view.texts.findData(TEST) + 1, view.texts.count() - 1)] == [
+        "谢谢",
+        TEXT,
+    ]
+    assert view.sheet.prompt.text == "谢谢"
+    view.editor.box.setPlainText("还没写完")
+    assert restart().editor.box.toPlainText() == "还没写完"
+
+
+def test_a_lost_recording_leaves_its_marks_and_the_text_can_be_read_again(
+    context, view, pick, settle, problems
+):
+    context.profiles.save_take(context.learner.id, HUM, 16000, reading(TEXT)[0])
+    context.history.recording_path(*context.history.takes(context.learner.id)).unlink()
+    pick(OWN, TEXT)
+    view.page.select(0)
+    assert {cell.mark for cell in view.page.cells} == {"right"}
+    assert (view.bar.record.isEnabled(), view.side.play_all.isVisible(), problems) == (True, False, [])
+
+
+def test_ending_the_app_during_a_reading_saves_it(qtbot, sentences, microphone, context, view, pick, restart):
+    pick(OWN, sentences[0].row["hanzi"])
+    view.bar.record.click()
+    qtbot.waitUntil(lambda: context.recorder.state == "recording", timeout=20_000)
+    saying = microphone.say(sentences[0].load())
+    qtbot.waitUntil(lambda: saying.poll() is not None, timeout=60_000)
+    assert "right" in [cell.mark for cell in restart().page.cells]
+
+
+def test_ending_the_app_while_a_reading_is_scored_saves_it_once(
+    sentences, shared, context, view, pick, restart
+):
+    pick(OWN, sentences[0].row["hanzi"])
+    view.score_file(shared / "corpus" / sentences[0].key)
+    assert restart().sheet.take
+    assert len(context.history.takes(context.learner.id)) == 1
+
+
+def test_a_text_is_heard_clause_by_clause_until_recording_starts(qtbot, microphone, view, pick, until):
+    pick(OWN, TEXT)
+    overheard = microphone.overhear()
+    view.listen.click()  # With no voice installed, the first press offers it.
+    until(lambda: view.window().findChild(VoiceDialog))
+    view.window().findChild(VoiceDialog).reject()
+    view.listen.click()
+    until(lambda: view.page.sounding == range(2, 7))
+    assert np.abs(overheard()).max() > 0.05
+    view.bar.record.click()
+    assert (view.page.sounding, view.listen.text().strip()) == (range(0), "Listen")
+    view.bar.discard.click()

@@ -43,7 +43,7 @@ def _width(text: str, pixels: int) -> int:
 
 
 def _size(cell: Tile) -> int:
-    return _HANZI_PX if cell.text[0] >= "\u3400" else _PINYIN_PX
+    return _HANZI_PX if cell.text[0] >= "\u3400" and not cell.skipped else _PINYIN_PX
 
 
 def _shown(punctuation: str) -> str:
@@ -58,7 +58,7 @@ def _widths(cell: Tile) -> tuple[int, int, int]:
     # Every hanzi is one em wide, and asking the font about thousands of them would take a while.
     own = size * len(cell.text) if size == _HANZI_PX else _width(cell.text, size)
     before, after = _width(_shown(cell.before), _PINYIN_PX), _width(_shown(cell.after), _PINYIN_PX)
-    return before, max(own + 9, _width(cell.above, _ABOVE_PX) + 5, 38), after
+    return before, max(own + 9, _width(cell.above, _ABOVE_PX) + 5, 48 if cell.skipped else 38), after
 
 
 class Page(QAbstractScrollArea):
@@ -73,6 +73,8 @@ class Page(QAbstractScrollArea):
         self.cells: Sequence[Tile] = ()
         self.current: int | None = None
         self.plain = False
+        self.sounding = range(0)
+        """The syllables that the native voice is saying."""
         self._widths: list[tuple[int, int, int]] = []
         self._lefts: list[int] = []
         self._tops: list[int] = []
@@ -94,11 +96,21 @@ class Page(QAbstractScrollArea):
         self._lay_out()
 
     def select(self, place: int) -> None:
-        self.current, bar = place, self.verticalScrollBar()
-        top = self._tops[place]
+        self.current = place
+        self._bring_into_view(place)
+        self.selected.emit(place)
+
+    def follow(self, first: int, end: int) -> None:
+        """Tint these syllables, and keep them in sight."""
+        self.sounding = range(first, end)
+        for syllable in (end - 1, first) if self.sounding else ():
+            self._bring_into_view(bisect_left(self.cells, syllable, key=lambda cell: cell.syllable))
+        self.viewport().update()
+
+    def _bring_into_view(self, place: int) -> None:
+        bar, top = self.verticalScrollBar(), self._tops[place]
         bar.setValue(min(top - _MARGIN, max(bar.value(), top + LINE_HEIGHT - self.viewport().height())))
         self.viewport().update()
-        self.selected.emit(place)
 
     def area(self, place: int) -> QRect:
         """Where a cell is in the viewport."""
@@ -184,7 +196,9 @@ class Page(QAbstractScrollArea):
                 cell, area = self.cells[place], self.area(place)
                 if self.plain:
                     if not cell.event:
-                        self._paint_syllable(painter, cell._replace(mark=""), area)
+                        self._paint_syllable(
+                            painter, cell._replace(mark="", below=cell.below * (not cell.mark)), area
+                        )
                     continue
                 if cell.event:
                     area = area.adjusted(3, 28, -3, -26)
@@ -202,13 +216,24 @@ class Page(QAbstractScrollArea):
         unsaid, middle = cell.mark == "unsaid", x + width // 2
         if cell.mark == "wrong":
             _panel(painter, area.adjusted(1, 0, -1, 0), "bad_soft")
-        toned = theme.colour("faint") if unsaid else QColor(self._context.tone_colour(cell.tone))
+        elif cell.is_syllable and cell.syllable in self.sounding:
+            _panel(painter, area.adjusted(1, 0, -1, -16), "accent_soft")
+        toned = (
+            theme.colour("faint" if unsaid else "muted")
+            if unsaid or cell.skipped
+            else QColor(self._context.tone_colour(cell.tone))
+        )
         plain = theme.colour("faint" if unsaid else "text")
         _text(painter, QRect(x - 4, y + 2, width + 8, 19), cell.above, _ABOVE_PX, toned)
         if cell.changed:
             half = _width(cell.above, _ABOVE_PX) // 2
             painter.setPen(QPen(toned, 1.5, Qt.PenStyle.DotLine))
             painter.drawLine(middle - half, y + 22, middle + half + 1, y + 22)
+        if cell.other_reading:
+            half = _width(cell.above, _ABOVE_PX) // 2 + 3
+            painter.setPen(QPen(toned, 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(middle - half, y + 3.5, 2 * half, 18), 6, 6)
         _text(painter, QRect(x, y + 21, width, 38), cell.text, _size(cell), plain if cell.above else toned)
         top, (before, _, after) = y + 21 + 3 * (_size(cell) == _HANZI_PX), _widths(cell)
         for marks, left, room in ((cell.before, x - before, before), (cell.after, x + width, after)):
@@ -224,6 +249,10 @@ class Page(QAbstractScrollArea):
             left = middle - (words + 10) // 2
             theme.icon("cross", "bad").paint(painter, left - 1, y + 61, 11, 11)
             _text(painter, QRect(left + 10, y + 58, words, 16), cell.below, _SMALL_PX, theme.colour("bad"))
+        elif cell.below:
+            words = _width(cell.below, _SMALL_PX)
+            left = max(x + 2, middle - words // 2)
+            _text(painter, QRect(left, y + 58, words, 16), cell.below, _SMALL_PX, theme.colour("muted"))
 
 
 def _panel(painter: QPainter, area: QRect, colour: str) -> None:

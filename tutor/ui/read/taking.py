@@ -31,6 +31,9 @@ class TakeBar(QWidget):
         self.prompt: Prompt | None = None
         self.recording = False
         self._job: Job | None = None
+        self._rescue: Callable[[], None] | None = None
+        """Scores and saves the reading that `_job` is on, should the app end first."""
+        self._closing = False
         self.status, self._meter = label("", "muted"), LevelMeter(context.recorder)
         self.progress = QProgressBar()
         self.progress.setAccessibleName("Scoring")
@@ -44,6 +47,7 @@ class TakeBar(QWidget):
         self._clock.timeout.connect(self._show_time)
         context.recorder.changed.connect(self._follow_recorder)
         context.learner_changed.connect(self._stop)
+        context.closing.connect(self._save_before_closing)
         self._refresh()
 
     @property
@@ -113,7 +117,7 @@ class TakeBar(QWidget):
         context = self._context
         speaker = speaker_of(learner, assignment=False, from_file=from_file)
 
-        def score(report: ProgressCallback) -> Scored:
+        def score(report: ProgressCallback | None = None) -> Scored:
             samples, rate = sound()
             return Scored(
                 samples, rate, tutor.analyze(samples, rate, prompt, speaker=speaker, progress=report)
@@ -134,14 +138,26 @@ class TakeBar(QWidget):
             self._finish()
             context.problem(reason)
 
+        self._rescue = lambda: save(score())
+        if self._closing:
+            context.worker.run(self._rescue)
+            return
         self.progress.setValue(0)
         self._job = context.worker.run_long(
             score, done, failed, progress=lambda part: self.progress.setValue(round(100 * part))
         )
         self._refresh()
 
+    def _save_before_closing(self) -> None:
+        """Long jobs are cancelled as the app ends, and short ones are finished, so the reading becomes one."""
+        self._closing = True
+        if self._job and self._rescue:
+            self._job.cancel()
+            self._context.worker.run(self._rescue)
+        self._stop()
+
     def _finish(self) -> None:
-        self._job = None
+        self._job = self._rescue = None
         self._refresh()
 
     def _refresh(self) -> None:
