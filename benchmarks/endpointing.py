@@ -64,9 +64,12 @@ def first_take(stream: Floats, say: str) -> tuple[Attempt, int] | None:
         if ending := endpointer.feed(stream[start : start + block]):
             attempt = follow(ending, RATE, prompt, Speaker())
             if attempt.wait_s is not None:
-                endpointer.wait(attempt.wait_s, begun_again=attempt.begun_again)
+                if ending.kind == "pause":
+                    endpointer.wait(attempt.wait_s, begun_again=attempt.begun_again)
             elif is_an_attempt(attempt.assessment):
                 return attempt, start + block
+            else:
+                endpointer.reset()
     return None
 
 
@@ -121,6 +124,12 @@ def main() -> None:
     }
     noises = [clip.load() for clip in clips(corpus, "dev", "noise") if clip.row["kind"] == "steady"]
     room = clips(corpus, "dev", "rooms")[0].load()
+    talk = clips(corpus, "dev", "other")[::every]
+    prompts = [say for _, say in (*groups["other tones"][:10], *groups["words"][:10])]
+    streams = (stream_of(clip.load(), noises[0], 35, None) for clip in talk)
+    found = [first_take(stream, prompts[n % len(prompts)]) for n, stream in enumerate(streams)]
+    counted = sum(bool(take and take[0].assessment.status == "scored") for take in found)
+    print(f"French and English talk: {counted} of {len(talk)} clips counted as a take")
     print(f"{'':24} takes  cut  missed  changed  wait (ms)  95th pc")
     for condition, (below_db, echo) in CONDITIONS.items():
         for name, chosen in groups.items():

@@ -33,8 +33,8 @@ def main() -> None:
 
         print(f"{'Longest stall (ms)':32}  wall    own")
         step("loading the models", lambda: None, 1.5)
-        step("leaving the welcome", window.welcome.skip_all.click)
-        step("opening practice", partial(window.show_tab, "practice"), 0.6)
+        step("leaving the welcome", window.welcome.skip_all.click, 2)
+        step("opening practice", window.tabs["practice"].click, 1)
         view = window.views["practice"]
         install_from(shared / "audio-cmn", context.voice.folder)
         step("choosing a drill", partial(view.start, syllables))
@@ -46,10 +46,10 @@ def main() -> None:
         step("playing it corrected", view.stage.sounds.corrected.click, 1)
         for again in ("", " again"):
             for name in (*list(window.tabs)[2:], "course", "practice"):
-                step(f"opening {name}{again}", partial(window.show_tab, name), 0.6)
+                step(f"opening {name}{again}", window.tabs[name].click, 1)
         step("changing to zhuyin", partial(context.update_learner, spelling="zhuyin"))
         step("changing to traditional", partial(context.update_learner, characters="traditional"))
-        step("changing the theme", partial(context.update_learner, theme="dark"))
+        step("changing the theme", partial(context.update_learner, theme="dark"), 1.5)
         step("adding a learner", partial(context.change_profiles, lambda profiles: profiles.add("Ola")))
         stop(window)
 

@@ -3,7 +3,7 @@
     python -m benchmarks.verdict [SHARED]
 
 A second client of the server notes when the end of the voice passes the microphone. The clock stops at the
-first turn of the event loop after the verdict and plots have been painted.
+first turn of the event loop after the verdict and plots have been painted. It needs an idle machine.
 """
 
 import threading
@@ -17,8 +17,9 @@ from benchmarks.desk import desk, dev_drill, running, settle, shared_folder, wai
 from benchmarks.endpointing import voice_span
 from testbed.virtual_microphone import RATE as SERVER_RATE
 from tutor.acoustics.sound import RATE
+from tutor.lists.items import Drill, Item
 
-TAKES = 15
+TAKES = 20
 BLOCK = SERVER_RATE // 200
 # The clip is cut at the end of its voice, so anything over the virtual room's hiss is voice.
 VOICE = 1e-3
@@ -46,13 +47,19 @@ class Clocks(QObject):
         self.drawn_at = self.drawn_at or time.perf_counter()
 
 
+def in_another_tone(item: Item) -> Item:
+    return Item(item.pinyin[:-1] + str(int(item.pinyin[-1]) % 4 + 1))
+
+
 def main() -> None:
     shared = shared_folder(__doc__)
     with desk() as microphone, running() as window:
         view = window.show_tab("practice")
         clocks = Clocks(microphone.tap(), view.stage)
-        for folder in ("syllables", "words"):
-            drill, chosen = dev_drill(shared, folder, TAKES)
+        for name in ("syllables", "words", "words in a wrong tone"):
+            drill, chosen = dev_drill(shared, name.split()[0], TAKES)
+            if "wrong" in name:
+                drill = Drill(name, tuple(map(in_another_tone, drill.items)))
             view.start(drill)
             times_ms = []
             for index, clip in enumerate(chosen):
@@ -64,7 +71,7 @@ def main() -> None:
                 if wait(5, lambda: clocks.drawn_at):
                     times_ms.append(1000 * (clocks.drawn_at - clocks.voice_at))
             print(
-                f"{folder}: median {np.median(times_ms):.0f} ms, slowest {max(times_ms):.0f} ms; "
+                f"{name}: median {np.median(times_ms):.0f} ms, 95th percentile {np.percentile(times_ms, 95):.0f} ms; "
                 f"{sum(ms <= 300 for ms in times_ms)} of {TAKES} within 300 ms"
             )
 

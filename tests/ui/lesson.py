@@ -31,7 +31,7 @@ def first_day(window):
         yield lambda tone=tone: welcome.tiles.done == tone
     welcome.onward.click()
     welcome.skip.click()  # The native voice.
-    yield lambda: "course" in window.views
+    yield lambda: not welcome.isVisible()
     stage, seen = window.show_tab("practice").stage, []
     for name in ("ba4", "pa4"):
         before = stage.take

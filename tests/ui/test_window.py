@@ -1,5 +1,9 @@
 """Learners, settings and messages in the main window."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QDialog, QLabel, QLineEdit
@@ -11,7 +15,7 @@ def choose_learner(window, text):
     next(action for action in window.learners.menu().actions() if action.text() == text).trigger()
 
 
-def test_a_second_learner_is_welcomed_and_has_their_own_settings(window, context, settle, qtbot):
+def test_a_second_learner_is_welcomed_and_has_their_own_settings(window, context, settle, until, qtbot):
     context.update_learner(spelling="zhuyin")
     choose_learner(window, "Add a learner…")
     settle()
@@ -27,7 +31,7 @@ def test_a_second_learner_is_welcomed_and_has_their_own_settings(window, context
     for _ in range(3):
         welcome.skip.click()
     settle()
-    assert window.views["course"].isVisible()
+    until(lambda: "course" in window.views and window.views["course"].isVisible())
     line = window.show_tab("practice").stage.line
     settle()
     assert (context.learner.name, context.learner.first_language) == ("<b>Ola</b>", "pl")
@@ -50,7 +54,7 @@ def test_a_file_waits_for_the_first_run(window, context, settle, tmp_path):
     assert window.views["practice"].session.item.pinyin == "ta1"
 
 
-def test_settings_take_effect_at_once(window, context, settle):
+def test_settings_take_effect_at_once(window, context, settle, until):
     settle()
     practice, settings = window.show_tab("practice"), window.show_tab("settings")
     practice.go(6)
@@ -61,7 +65,7 @@ def test_settings_take_effect_at_once(window, context, settle):
     assert "飽" in practice.stage.line.accessibleName()
     assert context.tone_colour(3) == DARK.text
     assert context.profiles.current.strictness == "strict"
-    assert window.grab().toImage().pixelColor(3, 3).name().upper() == DARK.surface
+    until(lambda: window.grab().toImage().pixelColor(3, 3).name().upper() == DARK.surface)
 
 
 def test_problems_stay_plain_text_until_dismissed(window, context, qtbot):
@@ -151,3 +155,9 @@ def test_a_small_screen_has_room_for_every_button(window, context, settle, qtbot
     for button in (*window.tabs.values(), practice.next, practice.stage.listening):
         assert button.visibleRegion().boundingRect() == button.rect()
         assert button.width() >= button.minimumSizeHint().width()
+
+
+def test_no_qt_class_is_left_for_two_threads_to_make():
+    code = "import tutor.ui; from PySide6 import QtWidgets; print('QWizard' in QtWidgets.__dict__)"
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("PYSIDE")}
+    assert subprocess.check_output([sys.executable, "-c", code], env=plain, text=True).strip() == "True"

@@ -12,12 +12,18 @@ class Pages(QWidget):
         super().__init__()
         self.current: QWidget | None = None
 
+    def add_page(self, page: QWidget) -> None:
+        """Out of sight, but styled and ready to be shown."""
+        if page.parentWidget() is not self:
+            page.setParent(self)
+            page.hide()
+            page.ensurePolished()
+
     def show_page(self, page: QWidget) -> None:
         before, self.current = self.current, page
         if before:
             before.hide()
-        if page.parentWidget() is not self:
-            page.setParent(self)
+        self.add_page(page)
         page.setGeometry(self.rect())
         page.show()
         self.updateGeometry()

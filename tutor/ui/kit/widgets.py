@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal
 
 from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import QFontMetrics, QKeySequence, QPainter, QPaintEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -170,7 +170,14 @@ class Button(QPushButton):
         if on_click:
             self.clicked.connect(lambda: on_click())
         self.toggled.connect(self._tint)
-        theme.changed.connect(self._tint)
+        theme.changed.connect(self._follow_theme)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._tint()
+
+    def _follow_theme(self) -> None:
+        if self.isVisible():  # The rest catch up as they are shown.
+            self._tint()
 
     def abbreviate(self, short: bool) -> None:
         """Show the icon alone, where there is no room for the text."""
@@ -187,7 +194,8 @@ class Button(QPushButton):
     def _tint(self) -> None:
         if self._icon:
             colour = "accent" if self.isChecked() else _ICON_COLOURS.get(self.property("kind"), "text")
-            self.setIcon(theme.icon(self._icon, colour))
+            if (icon := theme.icon(self._icon, colour)).cacheKey() != self.icon().cacheKey():
+                self.setIcon(icon)
 
 
 class Icon(QWidget):

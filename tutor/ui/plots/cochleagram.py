@@ -1,9 +1,12 @@
 """One syllable as the ear takes it apart, with its burst, aspiration and voice named."""
 
+from functools import cache
+
 import numpy as np
-import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, qRgb
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tutor.acoustics.cochleagram import CENTRES_HZ, CHANNELS, STEP_S, cochleagram
 from tutor.acoustics.sound import Floats, resample
@@ -11,45 +14,45 @@ from tutor.mandarin.syllables import ASPIRATED, STOPS
 from tutor.scoring.assessment import SyllableResult
 from tutor.study.respelling import initial_in_zhuyin
 from tutor.ui.kit.theme import font, theme
-from tutor.ui.plots.base import Plot, pen
+from tutor.ui.kit.widgets import smooth_painter
+from tutor.ui.plots.marks import pen
 
 _BEFORE_S, _AFTER_S = 0.09, 0.04
 _LONGEST_S = 2.0
 _RANGE_DB = 52
+_LEFT, _FOOT = 46, 20
 _STRIP = 24
 """Pixels above the picture, for the names of its parts."""
 _LIGHT = ("#F5F5FA", "#D9DAFA", "#9C9BF0", "#5A50D8", "#2A1F86", "#120B3D")
 _DARK = ("#15161E", "#24224F", "#4A3FB0", "#A865D0", "#FFA477", "#FFF3C9")
 
 
-class CochleagramPlot(Plot):
+@cache
+def _colour_table(colours: tuple[str, ...]) -> list[int]:
+    """256 shades that run evenly through these colours."""
+    stops, places = (
+        np.array([QColor(colour).getRgb() for colour in colours]),
+        np.linspace(0, 255, len(colours)),
+    )
+    channels = (np.interp(np.arange(256), places, stop).astype(int).tolist() for stop in stops.T[:3])
+    return [qRgb(*rgb) for rgb in zip(*channels, strict=True)]
+
+
+class CochleagramPlot(QWidget):
     """Time is in milliseconds from the burst, or from the syllable's start if it has none."""
 
     def __init__(self) -> None:
-        super().__init__("Cochleagram")
-        self._image = self.add(pg.ImageItem(axisOrder="col-major"))
+        super().__init__()
+        self.setAccessibleName("Cochleagram")
+        self.setMinimumHeight(80)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.result: SyllableResult | None = None
         self._zero_s, self.zhuyin = 0.0, False
-        self.setMinimumHeight(80)
-        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        self.getPlotItem().setContentsMargins(0, _STRIP, 0, 0)
-        self.setYRange(0, CHANNELS, padding=0)
-        ticks = {200: "200 Hz", 1000: "1 kHz", 4000: "4 kHz"}
-        places = np.interp(list(ticks), CENTRES_HZ, np.arange(CHANNELS) + 0.5)
-        self.getAxis("left").setTicks([list(zip(places, ticks.values(), strict=True))])
-        self.getAxis("left").setWidth(46)
         self.show_nothing()
-        self.restyle()
-
-    def restyle(self) -> None:
-        super().restyle()
-        self._image.setLookupTable(
-            pg.ColorMap(None, _DARK if theme.dark else _LIGHT).getLookupTable(nPts=256)
-        )
 
     def show_nothing(self) -> None:
         self.result = None
-        self._show(np.zeros((2, 2), np.uint8), -90, 450)
+        self._show(np.zeros((4, 4), np.uint8), -90, 450)
 
     def show_take(self, samples: Floats, rate: int, result: SyllableResult) -> None:
         """`samples` is the whole take, of any length."""
@@ -70,30 +73,46 @@ class CochleagramPlot(Plot):
         start_ms = (start_s - self._zero_s) * 1000
         self._show(shades.astype(np.uint8), start_ms, start_ms + len(power) * STEP_S * 1000)
 
-    def _show(self, shades: np.ndarray, start_ms: float, end_ms: float) -> None:
-        self._image.setImage(shades, autoLevels=False)
-        self._image.setRect(QRectF(start_ms, 0, end_ms - start_ms, CHANNELS))
-        self.setXRange(start_ms, end_ms, padding=0)
-        step = 100 if end_ms < 800 else 250
-        self.getAxis("bottom").setTicks(
-            [[(ms, str(ms) if ms else "0 ms") for ms in range(0, int(end_ms), step)]]
-        )
-        self.viewport().update()
+    def _show(self, shades: NDArray[np.uint8], start_ms: float, end_ms: float) -> None:
+        """`shades` is (steps, channels), with the lowest channel first."""
+        steps, channels = shades.shape
+        rows = shades.T[::-1].tobytes()
+        self._image = QImage(rows, steps, channels, steps, QImage.Format.Format_Indexed8).copy()
+        self._start_ms, self._end_ms = start_ms, end_ms
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """The names are laid out in pixels, so that they never collide however close the events are."""
-        super().paintEvent(event)
-        area = self.getViewBox().sceneBoundingRect()
-        with QPainter(self.viewport()) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(self.rect()).adjusted(_LEFT, _STRIP, 0, -_FOOT)
+        self._image.setColorTable(_colour_table(_DARK if theme.dark else _LIGHT))
+        with smooth_painter(self) as painter:
+            painter.drawImage(area, self._image.convertToFormat(QImage.Format.Format_RGB32))
+            painter.setPen(theme.colour("muted"))
+            if not self.result:
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Your sound appears here.")
+            self._draw_scales(painter, area)
             if self.result:
                 self._name_parts(painter, area, self.result)
-            else:
-                painter.setPen(theme.colour("muted"))
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Your sound appears here.")
+
+    def _draw_scales(self, painter: QPainter, area: QRectF) -> None:
+        painter.setFont(font(11))
+        for hz, text in ((200, "200 Hz"), (1000, "1 kHz"), (4000, "4 kHz"))[
+            :: 1 if area.height() > 50 else 2
+        ]:
+            y = (
+                area.bottom()
+                - area.height() * float(np.interp(hz, CENTRES_HZ, np.arange(CHANNELS) + 0.5)) / CHANNELS
+            )
+            painter.drawText(QRectF(0, y - 9, _LEFT - 6, 18), Qt.AlignmentFlag.AlignRight, text)
+        per_ms = area.width() / (self._end_ms - self._start_ms)
+        step = next((step for step in (100, 250, 500) if step * per_ms > 44), 1000)
+        for ms in range(0, int(self._end_ms - 12 / max(per_ms, 0.01)), step):
+            spot = QRectF(self._x(self._zero_s + ms / 1000) - 30, area.bottom() + 2, 60, _FOOT)
+            painter.drawText(spot, Qt.AlignmentFlag.AlignCenter, str(ms) if ms else "0 ms")
 
     def _x(self, time_s: float) -> float:
-        return float(self.getViewBox().mapViewToScene(QPointF((time_s - self._zero_s) * 1000, 0)).x())
+        part = ((time_s - self._zero_s) * 1000 - self._start_ms) / (self._end_ms - self._start_ms)
+        return _LEFT + part * (self.width() - _LEFT)
 
     def _name_parts(self, painter: QPainter, area: QRectF, result: SyllableResult) -> None:
         initial, end = result.initial, min(self._x(result.end_s), area.right())

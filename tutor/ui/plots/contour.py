@@ -15,7 +15,7 @@ from tutor.errors import TutorError
 from tutor.scoring import norms
 from tutor.ui.kit.theme import font, theme
 from tutor.ui.kit.widgets import smooth_painter
-from tutor.ui.plots.base import pen
+from tutor.ui.plots.marks import pen
 
 Contour = Sequence[float | None]
 

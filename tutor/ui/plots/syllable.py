@@ -12,9 +12,9 @@ from tutor.scoring.assessment import SyllableResult
 from tutor.study.explanation import Part, Topic, topic_of
 from tutor.ui.kit.theme import GAP, font
 from tutor.ui.kit.widgets import Card, column, label, row, tooltip
-from tutor.ui.plots.base import Legend, Symbol
 from tutor.ui.plots.cochleagram import CochleagramPlot
 from tutor.ui.plots.contour import Column, ContourPlot
+from tutor.ui.plots.marks import Legend, Symbol
 from tutor.ui.plots.vot_bar import VotBar
 
 _COCHLEAGRAM = (

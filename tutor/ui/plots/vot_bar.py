@@ -14,7 +14,7 @@ from tutor.scoring import norms
 from tutor.study.respelling import initial_in_zhuyin
 from tutor.ui.kit.theme import font, theme
 from tutor.ui.kit.widgets import smooth_painter
-from tutor.ui.plots.base import draw_mark, pen
+from tutor.ui.plots.marks import draw_mark, pen
 
 _TRACK_TOP, _TRACK_HEIGHT = 24, 30
 _LOWEST_MS = -100

@@ -103,6 +103,7 @@ class ListeningButton(Button):
             self._letting_go.start(_AFTER_RELEASE_MS)
 
     def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self._active = self._active or self.isActiveWindow()
         self.resume()
 

@@ -17,17 +17,16 @@ from tutor.study.respelling import in_zhuyin
 from tutor.ui.kit.widgets import STRETCH, column, row, shortcut
 from tutor.ui.plots import SyllablePlots
 from tutor.ui.plots.contour import GHOSTS, Column
+from tutor.ui.practice.background import REMEMBERED, Background
 from tutor.ui.practice.cue import CueBar
 from tutor.ui.practice.listening import ListeningButton
 from tutor.ui.practice.live import LivePitch
 from tutor.ui.practice.prompt import PromptLine, spelled
-from tutor.ui.practice.sounds import Reference, SoundBar
+from tutor.ui.practice.sounds import SoundBar
 from tutor.ui.practice.verdict import Verdict
 from tutor.ui.services.context import Context
 from tutor.ui.services.takes import Scored
 
-REMEMBERED = 12
-"""Earlier takes of a prompt, to tell how often a mistake has come back."""
 _REPEATS_BEFORE_EASIER = 2
 _LONGEST_WORD = 4
 
@@ -84,13 +83,13 @@ class Stage(QWidget):
         self.line.show_prompt(prompt, meaning)
         self.choose_syllable(likely_subject(prompt) if guide.syllable is None else guide.syllable)
 
-    def show_background(self, earlier: Sequence[Assessment], reference: Reference, meaning: str) -> None:
-        """What the worker has found for this prompt."""
-        self._earlier = [old for old in earlier if not self.take or old != self.take.assessment]
-        self.sounds.set_reference(reference)
-        if self.prompt and meaning != self._meaning:
-            self._meaning = meaning
-            self.line.show_prompt(self.prompt, meaning)
+    def show_background(self, found: Background) -> None:
+        self._earlier = [old for old in found.earlier if not self.take or old != self.take.assessment]
+        self.sounds.set_reference(found.reference)
+        self.plots.vot.steps_ms, self.cue.recording = found.steps_ms, found.cue
+        if self.prompt and found.meaning != self._meaning:
+            self._meaning = found.meaning
+            self.line.show_prompt(self.prompt, found.meaning)
         self._draw_evidence()
 
     def show_waiting(self, next_syllable: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -12,22 +13,18 @@ from tutor.acoustics.sound import Floats
 from tutor.audio.files import read_sound
 from tutor.classroom import homework as homeworks
 from tutor.classroom.session import Session, Work
-from tutor.errors import TutorError
 from tutor.lists.items import Drill, Item
-from tutor.mandarin.syllables import ASPIRATED
-from tutor.scoring.assessment import Assessment
 from tutor.study import own_lists
 from tutor.study.bookmarks import Bookmarks, Place
-from tutor.study.coaching import vot_target_ms
 from tutor.study.drills import drill_for
 from tutor.study.exercise import Exercise, as_dialogue
 from tutor.study.schedule import todays_practice
 from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import Button, column, label, row, scrolling, shortcut
+from tutor.ui.practice.background import Background, find_background
 from tutor.ui.practice.hands_free import HandsFree
 from tutor.ui.practice.sidebar import Sidebar
-from tutor.ui.practice.sounds import Reference, find_reference
-from tutor.ui.practice.stage import REMEMBERED, Stage
+from tutor.ui.practice.stage import Stage
 from tutor.ui.practice.taking import Taking, Turn
 from tutor.ui.services.context import Context
 from tutor.ui.services.takes import Scored
@@ -207,6 +204,7 @@ class PracticeView(QWidget):
         if session.exercise.test:
             self.hands_free.setChecked(False)
         self.hands_free.setVisible(not session.exercise.test)
+        self.hands_free.setEnabled(not session.exercise.test)
         self.sidebar.show_session(session)
         self.stage.show()
         self.go(session.index)
@@ -303,28 +301,15 @@ class PracticeView(QWidget):
     def _find_background(self) -> None:
         if not (turn := self._taking.turn):
             return
-        context, learner, item = self._context, self._learner, self.session.item
-        homework = turn.session.homework if turn.index is not None else None
-        puffs = {syllable.initial for syllable in turn.prompt.syllables} & set(ASPIRATED)
 
-        def find() -> tuple[list[Assessment], Reference, str, dict[str, float]]:
-            reference = find_reference(
-                context.voice, turn.prompt, homework.model(turn.index or 0) if homework else None
-            )
-            try:
-                takes = context.history.takes(learner, say=turn.prompt.text, last=REMEMBERED, own=True)
-                steps = {each: ms for each in puffs if (ms := vot_target_ms(context.history, learner, each))}
-            except TutorError:  # Already reported, and no reason to go without the reference.
-                takes, steps = [], {}
-            return [take.assessment for take in takes], reference, item.gloss, steps
-
-        def show(found: tuple[list[Assessment], Reference, str, dict[str, float]]) -> None:
+        def show(found: Background) -> None:
             if turn is self._taking.turn:
-                earlier, reference, meaning, self.stage.plots.vot.steps_ms = found
-                self.stage.show_background(earlier, reference, meaning)
+                self.stage.show_background(found)
                 if not self.stage.take:
                     self.stage.cue.play(self.hands_free.begin_item)
 
+        context, session = self._context, replace(self.session)
+        find = partial(find_background, context.history, context.voice, self._learner, session)
         context.worker.run(find, show, key="practice background")
 
     def _follow_standing(self, session: Session, *, resume: bool = False) -> None:

@@ -1,5 +1,6 @@
 """The main window: a header with the tabs, and one view under it."""
 
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from tutor.study.profiles import Profiles
 from tutor.ui.kit.dropping import accept_files
 from tutor.ui.kit.focus import FocusRing
 from tutor.ui.kit.pages import Pages
+from tutor.ui.kit.steps import Steps
 from tutor.ui.kit.widgets import STRETCH, Button, column, confirm, row, scrolling, shortcut
 from tutor.ui.services.context import Context
 from tutor.ui.setup.welcome import NAME, VOICE, WelcomeView
@@ -53,8 +55,9 @@ class MainWindow(QMainWindow):
         self._microphone_problem = ""
         self._waiting_paths: list[Path] = []
         self._tab, self._after_welcome, self._adder = "practice", "course", ""
-        self._dress()
-        context.theme.changed.connect(self._dress)
+        self._opening, self._dressing = Steps(self), Steps(self)
+        self.setStyleSheet(context.theme.sheet)
+        context.theme.changed.connect(self._change_dress)
         self.setWindowTitle("Mandarin Tutor")
         self.setWindowIcon(QIcon(str(ASSETS / "icon.svg")))
         accept_files(self, self.open_paths)
@@ -76,12 +79,19 @@ class MainWindow(QMainWindow):
         self.learners.adding.connect(self._note_adding)
         self._greet()
 
-    def _dress(self) -> None:
+    def _change_dress(self) -> None:
+        self._dressing.run(self._dress())
+
+    def _dress(self) -> Iterator[None]:
         """Views out of sight leave the window, and take on the new style when they are next shown."""
-        for view in self.views.values():
+        self.setUpdatesEnabled(False)
+        for view in list(self.views.values()):
             if view is not self._stack.current:
                 view.setParent(None)
+                yield
         self.setStyleSheet(self.context.theme.sheet)
+        yield
+        self.setUpdatesEnabled(True)
 
     def _build_header(self) -> QFrame:
         self.tabs: dict[str, Button] = {}
@@ -93,7 +103,9 @@ class MainWindow(QMainWindow):
                 text, kind="tab", icon=tab.icon, tip=f"{tab.title} (Ctrl+{number})"
             )
             button.setCheckable(True)
-            button.toggled.connect(lambda on, name=name: self.show_tab(name) if on else None)
+            button.toggled.connect(
+                lambda on, name=name: self._choose_tab(name) if on and name != self._tab else None
+            )
             shortcut(header, f"Ctrl+{number}", button.click)
             group.addButton(button)
         self.microphone, self.learners = MicrophoneBar(self.context), LearnerMenu(self.context)
@@ -129,18 +141,39 @@ class MainWindow(QMainWindow):
         self._tab, self._adder = name, ""
         self.tabs[name].setChecked(True)
         self._fit_header()
-        if name not in self.views:
-            self.views[name] = getattr(import_module(TABS[name].module), TABS[name].view)(self.context)
-            if name == "practice":
-                self.views[name].finished.connect(self._report_to_course)
-                self.views[name].lesson_unread.connect(lambda: self.show_tab("course"))
-        self._show(self.views[name])
+        self._show(self._view(name))
         return self.views[name]
+
+    def _view(self, name: str) -> Any:
+        if name not in self.views:
+            view = self.views[name] = getattr(import_module(TABS[name].module), TABS[name].view)(self.context)
+            if name == "practice":
+                view.finished.connect(self._report_to_course)
+                view.lesson_unread.connect(self.tabs["course"].click)
+        return self.views[name]
+
+    def _choose_tab(self, name: str) -> None:
+        """As `show_tab`, but a view that is slow to make does not hold the window up."""
+        if name in self.views:
+            self.show_tab(name)
+        else:
+            self._tab = name
+            self._opening.run(self._prepare(name))
+
+    def _prepare(self, *names: str) -> Iterator[None]:
+        for name in names:
+            view = self._view(name)
+            yield
+            self._stack.add_page(view)
+            yield
+            if name == self._tab and self.context.learner.welcomed:
+                self.show_tab(name)
+                yield
 
     def open_paths(self, paths: list[Path]) -> None:
         """During the first run a learner's file waits, so that it is opened under their own name."""
         for_anyone = paths[0].is_dir() or paths[0].suffix.lower() in (".handin", ".zip")
-        if self._stack.current is self.welcome and not for_anyone:
+        if self._stack.current is self.welcome and not (for_anyone or self.context.learner.welcomed):
             self._waiting_paths = paths
         else:
             sound_tab = self._tab if self._tab in ("read", "teach") else "practice"
@@ -174,9 +207,12 @@ class MainWindow(QMainWindow):
 
     def _leave_welcome(self) -> None:
         paths, self._waiting_paths = self._waiting_paths, []
-        self.show_tab("practice" if paths else self._after_welcome)
         if paths:
+            self.show_tab("practice")
             self.open_paths(paths)
+        else:
+            self._tab = self._after_welcome
+            self._opening.run(self._prepare(*dict.fromkeys((self._tab, "practice"))))
 
     def _note_adding(self) -> None:
         self._adder = self.context.learner.id
