@@ -109,6 +109,16 @@ def test_placement_names_the_habits_and_starts_at_the_first(faults, start, habit
     assert ana.plan.unread is units()[start] and units()[start].title in outcome.title
 
 
+def test_a_second_placement_takes_no_progress_away():
+    ana = SimulatedLearner()
+    for _ in range(4):
+        ana.live_a_day()
+    ana.faults = NO_PUFF
+    outcome = ana.do(placement_test())
+    assert outcome.title == "Go on with unit 3, g and k"
+    assert outcome.lines[-1] == "Unit 1, b and p, is worth doing again."
+
+
 def test_a_placement_test_that_was_mostly_skipped_places_nobody():
     ana, test = SimulatedLearner(), placement_test()
     outcome = finish(ana.history, ana.id, test, ana.say(test.drill.items[:9]), ana.today)

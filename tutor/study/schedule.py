@@ -69,7 +69,7 @@ def todays_practice(history: History, learner: str, today: date | None = None) -
     if unit:
         parts.append(_going_on(standing, unit, budget - reserved - _size(parts)))
     if taken := _fitting(due, max(budget - _size(parts), reserved)):
-        parts.append(Part("Review", f"{len(taken)} that {'is' if len(taken) == 1 else 'are'} due.", taken))
+        parts.append(Part("Review", f"{len(taken)} due, of those you have said before.", taken))
     if not standing.current:
         parts += _after_the_course(standing, lists, budget - _size(parts), needed=not parts)
     if (room := round(FULL_SHARE * budget) - _size(parts)) > 0:

@@ -60,7 +60,10 @@ def _place(history: History, learner: str, test: Exercise, marks: Mapping[int, b
         return Outcome("Too few words to place you", ("Take the test again, or start with the first unit.",))
     choose(history, learner, start=found.start.key, placed=today)
     lines = [f"{habit.text}: {habit.wrong} of {habit.tries} were wrong." for habit in found.habits]
-    return Outcome(
-        f"Start at unit {found.start.number}, {found.start.title}",
-        tuple(lines or ["The test found no habit to mend. Any earlier unit is still open to you."]),
-    )
+    lines = lines or ["The test found no habit to mend. Every earlier unit is still open to you."]
+    current = standing_of(history, learner, today).current
+    if current is found.start:
+        return Outcome(f"Start at unit {current.number}, {current.title}", tuple(lines))
+    again = [f"Unit {found.start.number}, {found.start.title}, is worth doing again."] * bool(found.habits)
+    title = f"Go on with unit {current.number}, {current.title}" if current else "You have been through the course"
+    return Outcome(title, (*lines, *again))

@@ -120,4 +120,6 @@ class ListRow(QWidget):
         self.remove = Button(kind="quiet", icon=icon, tip=f"{verb} {title}")
         words = column(label(title, wrap=True), bar, self.counts, gap=3)
         row((words, 1), 4, self.practise, self.remove, gap=4, on=self)
-        self.remove.setEnabled(standing.reviewed)
+        (policy := self.remove.sizePolicy()).setRetainSizeWhenHidden(True)
+        self.remove.setSizePolicy(policy)
+        self.remove.setVisible(standing.reviewed)

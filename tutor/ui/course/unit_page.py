@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from tutor.study.coaching import tip_about
@@ -12,11 +13,10 @@ from tutor.study.course.standing import Standing
 from tutor.study.course.units import EXPLANATION, LISTENING, Unit
 from tutor.study.drills import ASPIRATION_PAIRS
 from tutor.study.listening import topic_of
-from tutor.study.sounds import name_of
 from tutor.ui.course.map import look_of
 from tutor.ui.course.outcome import OutcomeCard
 from tutor.ui.course.pictures import PuffPicture, TunePicture
-from tutor.ui.kit.theme import GAP
+from tutor.ui.kit.theme import GAP, font
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Icon, Part, column, label, row, scrolling
 from tutor.ui.practice.tongue import TongueDiagrams
 from tutor.ui.services.context import Context
@@ -52,11 +52,15 @@ class UnitPage(QWidget):
         )
         column(heading, (row((scrolling(reading), 1), beside, gap=GAP), 1), on=self)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._player.stop()
+
     def _explanation(self) -> Iterator[Part]:
         context, unit = self._context, self.unit
         yield label(unit.goal, "heading", wrap=True)
         for paragraph in unit.explanation:
-            yield label(context.characters(paragraph), wrap=True)
+            (words := label(context.characters(paragraph), wrap=True)).setFont(font(15))
+            yield words
         pictures: list[Part] = []
         if unit.contrast and unit.contrast.key in ASPIRATION_PAIRS:
             pictures.append((PuffPicture(unit.contrast.sounds), 20))
@@ -65,7 +69,7 @@ class UnitPage(QWidget):
         if unit.tongue:
             pictures.append(tongue := TongueDiagrams())
             tongue.show_places(unit.tongue, marked=False)
-        yield from (4, row(*pictures, STRETCH, gap=GAP), 4)
+        yield from (8, row(*pictures, STRETCH, gap=GAP), 8) if pictures else ()
         for item in unit.examples:
             spelled = "".join(map(context.spelling, item.prompt.syllables))
             text, play = (
@@ -107,14 +111,13 @@ class UnitPage(QWidget):
 
     def _mastery_card(self) -> Card:
         standing, unit = self._standing, self.unit
-        state, unmastered = standing.states[unit.key], standing.unmastered(unit)
+        state = standing.states[unit.key]
         if state == "mastered":
             text = "Mastered. Its words come back for review when they are due."
         elif state == "checking":
             text = still_needed(standing, unit)
         else:
-            names = ", ".join(map(name_of, unmastered or unit.sounds))
-            text = f"To master it, take the check, and be right on new words on two different days: {names}."
+            text = "To master it, take the check, and get new words right on two different days."
         card = Card(label(text, "muted", wrap=True))
         self.resume = Button(
             "Go on from this unit", self.resumed_here.emit, tip="Today's practice starts here"

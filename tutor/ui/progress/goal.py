@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from tutor.study.course.standing import GOALS_MINUTES, choose
 from tutor.ui.course.today import goal_text
 from tutor.ui.kit.theme import font, theme
-from tutor.ui.kit.widgets import Card, column, combo, label, row, smooth_painter
+from tutor.ui.kit.widgets import STRETCH, Card, column, combo, label, row, smooth_painter
 from tutor.ui.services.context import Context
 
 WEEK = 7
@@ -58,7 +58,7 @@ class GoalCard(Card):
         self.choice.setFixedWidth(164)
         self.choice.setStyleSheet("QComboBox { padding: 1px 0; }")
         self.choice.activated.connect(self._choose)
-        super().__init__(row(4, (column(self.today, self.choice, gap=0), 1), self.week), margin=10)
+        super().__init__(row(4, column(self.today, self.choice, gap=0), STRETCH, self.week), margin=8)
 
     def show_days(self, minutes: Mapping[date, float], goal_minutes: int) -> None:
         self.today.setText(goal_text(minutes[max(minutes)], goal_minutes))

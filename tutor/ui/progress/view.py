@@ -51,7 +51,7 @@ class ProgressView(QWidget):
         self.figures = {
             name: (label("", "title", centred=True), label("", "caption", centred=True)) for name in _FIGURES
         }
-        figures = Card(row(*((column(*figure, gap=0), 1) for figure in self.figures.values())), margin=10)
+        figures = Card(row(*((column(*figure, gap=0), 1) for figure in self.figures.values())), margin=8)
         self.sections = Segments("Section", _SECTIONS)
         self.sections.chosen.connect(self._draw_section)
         self.empty = EmptyState(
@@ -65,7 +65,7 @@ class ProgressView(QWidget):
         self.data = DataPanel(context)
         body = QWidget()
         parts = row((self.goal, 3), (figures, 2), gap=GAP), row(self.sections, STRETCH), (self.pages, 1)
-        column(*parts, self.data, on=body).setContentsMargins(MARGIN, GAP, MARGIN, 8)
+        column(*parts, self.data, gap=8, on=body).setContentsMargins(MARGIN, GAP, MARGIN, 8)
         column(scrolling(body), on=self)
         for signal in (context.history_changed, context.settings_changed):
             signal.connect(self._refresh)
