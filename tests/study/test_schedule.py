@@ -1,4 +1,7 @@
+import shutil
+from datetime import date
 from itertools import chain
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +12,7 @@ from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.study.course.exercises import sound_exercise, step_exercise
 from tutor.study.course.outcome import finish
 from tutor.study.course.placement import placement_test
-from tutor.study.course.standing import choose
+from tutor.study.course.standing import Choices, choose
 from tutor.study.course.units import CHECK, units
 from tutor.study.course.word_lists import begin_list, list_standings, read_own, review_level
 from tutor.study.own_lists import add_words, keep
@@ -207,3 +210,12 @@ def test_a_drill_opens_on_its_own_syllable_and_a_dialogue_gives_the_other_part()
 def test_any_sound_has_words_to_practise(sound):
     items = sound_exercise(SimulatedLearner().standing, sound).drill.items
     assert items and all(sound in chain(*sounds_in(item.prompt)) for item in items)
+
+
+def test_what_the_first_version_kept_still_gives_the_same_standing():
+    ana = SimulatedLearner()
+    shutil.copytree(Path(__file__).parent / "course-1", ana.history.folder_of(ana.id))
+    standing = ana.standing
+    assert standing.choices == Choices("g-k", date(2027, 3, 3), 20, (2,))
+    assert [standing.states[key] for key in ("b-p", "d-t")] == ["mastered", "skipped"]
+    assert standing.done(units()["b-p"], "explanation") and standing.current.key == "g-k"

@@ -2,7 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+import tutor
 from tests.study.made_takes import SOUND, verdict
+from tests.study.simulated_learner import SimulatedLearner
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.study.course.units import units
 from tutor.ui.course.lists import AddDialog
@@ -25,24 +27,30 @@ def states(view):
     return {unit.key: tile.state for unit, tile in view.map.tiles.items() if tile.state}
 
 
-def say_it_all(window, settle, take_of=lambda item: verdict(item.say)):
-    """Give each item of the running exercise a verdict, as if the microphone had."""
-    practice = window.views["practice"]
-    assert practice.isVisible()
-    items = practice.session.drill.items
-    for index, item in enumerate(items):
-        practice.go(index)
-        practice.score(SOUND, 16000, known=take_of(item))
+@pytest.fixture
+def say_it_all(monkeypatch, window, settle):
+    """Call it to give each item of the running exercise a verdict made to order, and to finish."""
+
+    def analyze(samples, rate, prompt, **_):
+        return verdict(prompt.text)
+
+    def say():
+        monkeypatch.setattr(tutor, "analyze", analyze)
+        practice = window.views["practice"]
+        assert practice.isVisible()
+        for _ in practice.session.drill.items:
+            practice.score(SOUND, 16000)
+            settle()
+            practice.next.click()
         settle()
-    if practice.isVisible():
-        practice.move_on()
-    settle()
-    return items
+
+    return say
 
 
 def test_the_first_unit_explains_then_listens_then_speaks(qtbot, window, view, settle):
     unit = units()["b-p"]
-    assert states(view) == {"b-p": "You are here"} and "Unit 1, b and p" in shown(view.today)
+    assert states(view) == {"b-p": "You are here"}
+    qtbot.waitUntil(lambda: "Unit 1, b and p" in shown(view.today))
     qtbot.keyClick(view, Qt.Key.Key_Return)
     settle()
     assert unit.explanation[0] in shown(view) and "ㅍ" in shown(view)
@@ -56,37 +64,42 @@ def test_the_first_unit_explains_then_listens_then_speaks(qtbot, window, view, s
     assert exercise.title == "Today's practice" and exercise.items[:2] == unit.contrast.sets[0]
 
 
-def test_a_step_leads_back_to_its_unit_and_on_to_the_next(window, view, settle):
-    view.map.tiles[units()["g-k"]].click()
+def test_a_step_leads_back_to_its_unit_and_on_to_the_next(view, settle, say_it_all):
+    view.map.tiles[units()["tones-1-4"]].click()
     view.page.steps["check"].click()
     settle()
-    say_it_all(window, settle)
-    assert view.page.unit.key == "g-k" and view.page.outcome.title.text() == "g and k: check: 8 of 8 right"
+    say_it_all()
+    assert (
+        view.page.unit.key == "tones-1-4"
+        and view.page.outcome.title.text() == "Tones 1 and 4, check: 8 of 8 right"
+    )
     assert "another day" in shown(view.page) and view.page.next.text() == "Next: syllables"
     view.page.back.click()
-    assert states(view) == {"b-p": "You are here", "g-k": "Checked, not yet mastered"}
+    assert states(view) == {"b-p": "You are here", "tones-1-4": "Checked, not yet mastered"}
 
 
 def test_placement_names_the_habit_and_is_remembered(qtbot, context, window, view, settle):
-    def no_puff_after_a_hiss(item):
-        initial = item.prompt.syllables[-1].initial
-        return verdict(item.say, initial=TWINS[initial] if initial in ASPIRATED[3:] else None)
-
-    view.placement.click()
+    with qtbot.waitSignal(context.practice_asked) as asked:
+        view.placement.click()
     settle()
-    say_it_all(window, settle, no_puff_after_a_hiss)
+    ana = SimulatedLearner({("initial", initial): TWINS[initial] for initial in ASPIRATED[3:]})
+    ana.id, (test,) = context.learner.id, asked.args
+    window.views["practice"].finished.emit(test, ana.say(test.drill.items, tries=1))
+    settle()
     assert view.outcome.title.text() == "Start at unit 4, z and c" and "puff of air" in shown(view.outcome)
     qtbot.addWidget(after_a_restart := CourseView(context))
     after_a_restart.show()
     settle()
-    assert states(after_a_restart) == dict.fromkeys(("b-p", "d-t", "g-k"), "Skipped") | {"z-c": "You are here"}
+    assert states(after_a_restart) == dict.fromkeys(("b-p", "d-t", "g-k"), "Skipped") | {
+        "z-c": "You are here"
+    }
 
 
 def test_a_learner_may_go_on_from_any_unit_and_the_next_learner_starts_afresh(context, view, settle):
     view.map.tiles[units()["four-tones"]].click()
     view.page.resume.click()
     settle()
-    assert "Unit 8, The four tones" in shown(view.today)
+    assert view.plan.unread.key == "four-tones" and states(view)["inner-puff"] == "Skipped"
     view.map.tiles[units()["erhua"]].click()
     context.change_profiles(lambda profiles: (profiles.add("Bo"), profiles.update(welcomed=True)))
     settle()

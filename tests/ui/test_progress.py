@@ -57,7 +57,7 @@ def test_every_sound_shows_how_it_is_doing_and_leads_to_its_words(qtbot, context
     assert view.sounds.course.text() == "0 of 42 units mastered. You are at unit 1, b and p."
     with qtbot.waitSignal(context.practice_asked) as asked:
         cells["tone 3"].click()
-    assert {item.pinyin[-1] for item in asked.args[0].items} == {"3"}
+    assert {item.pinyin[-1] for item in asked.args[0].drill.items} == {"3"}
     view.sections.buttons["charts"].click()
     with qtbot.waitSignal(context.practice_asked) as asked:
         view.charts.mend.click()

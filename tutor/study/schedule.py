@@ -73,8 +73,9 @@ def todays_practice(history: History, learner: str, today: date | None = None) -
     if not standing.current:
         parts += _after_the_course(standing, lists, budget - _size(parts), needed=not parts)
     if (room := round(FULL_SHARE * budget) - _size(parts)) > 0:
-        planned = {item for part in parts for item, _ in part.words}
-        others = (item for item in course_items() if item not in planned)
+        todays = {word for word, card in standing.cards.items() if card.day == standing.today.toordinal()}
+        todays.update(item.pinyin for part in parts for item, _ in part.words)
+        others = (item for item in course_items() if item.pinyin not in todays)
         if early := _fitting(soonest_words(standing, others, room), room):
             parts.append(Part("Once more", f"{len(early)} of your latest, to keep them fresh.", early))
     return Plan(standing, tuple(parts), unit if unit and not standing.done(unit, EXPLANATION) else None)

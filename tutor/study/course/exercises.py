@@ -36,7 +36,7 @@ def exercise_of(title: str, why: str, key: str, words: Iterable[Guided], *, test
 
 
 def step_exercise(standing: Standing, unit: Unit, step: str) -> Exercise:
-    title, words = f"{unit.title}: {step}", step_words(standing, unit, step, unit.goal)
+    title, words = f"{unit.title}, {step}", step_words(standing, unit, step, unit.goal)
     return exercise_of(title, STEP_HINTS[step], f"{unit.key}/{step}", words, test=step == CHECK)
 
 
@@ -116,7 +116,7 @@ def _last_said(standing: Standing, item: Item) -> int:
 
 @cache
 def _words_with(sound: str, unit: Unit) -> list[Item]:
-    """Other units lend their words, but neither their sentences nor their checks."""
+    """Other units lend theirs, but not those of their checks."""
     own = [item for item in unit.items if any(sound in found for found in sounds_in(item.prompt))]
     return list(dict.fromkeys([*own, *_words_by_sound().get(sound, ())]))
 
@@ -129,4 +129,6 @@ def _words_by_sound() -> dict[str, list[Item]]:
             if not {"不", "一"}.intersection(item.hanzi):  # Their written tones are not the spoken ones.
                 for sound in set(chain(*written_sounds(item))):
                     found.setdefault(sound, []).append(item)
+        for item in unit.steps["sentences"]:  # A sentence is lent only to be judged as a whole.
+            found.setdefault(written_sounds(item)[-1][-1], []).append(item)
     return found

@@ -40,7 +40,7 @@ def finish(
     ]
     if unit and not lines and exercise.key.endswith(CHECK) and standing.done(unit, CHECK):
         lines.append(still_needed(standing, unit))
-    return Outcome(title + f", {skipped} skipped" * bool(skipped), tuple(lines), unit)
+    return Outcome(title, (*lines, *[f"You skipped {skipped}."] * bool(skipped)), unit)
 
 
 def still_needed(standing: Standing, unit: Unit) -> str:
@@ -65,5 +65,9 @@ def _place(history: History, learner: str, test: Exercise, marks: Mapping[int, b
     if current is found.start:
         return Outcome(f"Start at unit {current.number}, {current.title}", tuple(lines))
     again = [f"Unit {found.start.number}, {found.start.title}, is worth doing again."] * bool(found.habits)
-    title = f"Go on with unit {current.number}, {current.title}" if current else "You have been through the course"
+    title = (
+        f"Go on with unit {current.number}, {current.title}"
+        if current
+        else "You have been through the course"
+    )
     return Outcome(title, (*lines, *again))

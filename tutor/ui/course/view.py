@@ -22,6 +22,7 @@ from tutor.ui.course.map import CourseMap
 from tutor.ui.course.outcome import OutcomeCard
 from tutor.ui.course.today import TodayCard
 from tutor.ui.course.unit_page import UnitPage
+from tutor.ui.kit.pages import Pages
 from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, label, row, scrolling
 from tutor.ui.listen.round import Round
@@ -42,11 +43,10 @@ class CourseView(QWidget):
         """The one that is open."""
         self._for_today = False
         """Whether it was opened on the way to today's practice."""
-        self._stack = QStackedWidget()
+        self._pages = Pages()
         self._home, self._round_page = self._build_home(), QWidget()
-        for page in (self._home, self._round_page):
-            self._stack.addWidget(page)
-        column(self._stack, on=self).setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self._pages.show_page(self._home)
+        column(self._pages, on=self).setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         for signal in (context.history_changed, context.settings_changed, context.voice_changed):
             signal.connect(self._refresh)
         context.learner_changed.connect(self._forget)
@@ -83,7 +83,7 @@ class CourseView(QWidget):
         def show(found: outcome.Outcome) -> None:
             self._outcome, self._unit, self._for_today = found, found.unit, False
             self.sections.buttons["map"].click()
-            self._stack.setCurrentWidget(self._home)
+            self._show_page(self._home)
             self._refresh()
 
         self._run(partial(outcome.finish, exercise=exercise, marks=dict(marks)), show)
@@ -142,7 +142,7 @@ class CourseView(QWidget):
             if standing.choices.placed
             else "Not a beginner? Three minutes tell you your habits, and where to start."
         )
-        if not (self.round and self._stack.currentWidget() is self._round_page):
+        if self._pages.current is not self._round_page:
             self._turn_page()
         if moved and standing.current:
             tile = self.map.tiles[standing.current]
@@ -158,16 +158,14 @@ class CourseView(QWidget):
             page.step_chosen.connect(self._begin_step)
             page.next.clicked.connect(lambda: self._begin_step(page.next_step, onward=True))
             page.resumed_here.connect(self._resume_here)
-            self._stack.addWidget(page)
         self._show_page(self.page or self._home)
         if old:
-            self._stack.removeWidget(old)
             old.deleteLater()
 
     def _show_page(self, page: QWidget) -> None:
-        if page is not self._stack.currentWidget():
+        if page is not self._pages.current:
             self.setFocus()
-            self._stack.setCurrentWidget(page)
+            self._pages.show_page(page)
 
     def _start_today(self) -> None:
         """It is planned afresh, since the window may have been open since yesterday."""

@@ -54,16 +54,17 @@ class Round(Card):
         self.verdict = label("", "lead", centred=True, wrap=True)
         self.source = label("", "caption", centred=True)
         self.next = Button("Next", self._next, icon="next", tip="N")
+        self.next.setMinimumSize(100, 46)
         self._asking_page = QWidget()
         column(
             STRETCH,
-            row(STRETCH, self.play, STRETCH),
+            row(STRETCH, self.play, self.next, STRETCH),
             self.source,
             row(STRETCH, *((choice, 10) for choice in self.choices), STRETCH, gap=GAP),
             self.verdict,
             STRETCH,
-            row(label("Keys: P plays, the numbers answer, N moves on.", "caption"), STRETCH, self.next),
-            gap=10,
+            label("Keys: P plays, the numbers answer, N moves on.", "caption"),
+            gap=8,
             on=self._asking_page,
         )
         self._again = Button("Another round", lambda: self.deal(self.topic), icon="again")
@@ -76,7 +77,12 @@ class Round(Card):
             Button("Get the voice…", self._offer_voice, kind="primary", icon="download"),
         )
         self.pages = QStackedWidget()
-        for page in (QWidget(), self._asking_page, self.result, self.no_voice):
+        for page in (
+            label("Choosing the words…", "muted", centred=True),
+            self._asking_page,
+            self.result,
+            self.no_voice,
+        ):
             self.pages.addWidget(page)
         self.body.addLayout(column(row(self.title, STRETCH, self.tally), self.hint, gap=0))
         self.body.addWidget(self.pages, 1)

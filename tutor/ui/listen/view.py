@@ -4,7 +4,7 @@ from functools import cached_property
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from tutor.ui.kit.theme import MARGIN
+from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import STRETCH, Button, Segments, column, row
 from tutor.ui.listen.chart import Chart
 from tutor.ui.listen.quiz import Quiz
@@ -21,7 +21,9 @@ class ListenView(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.quiz)
         voice = Button("Native voice…", lambda: offer_voice(context, self), kind="quiet", icon="download")
-        column(row(self.pages, STRETCH, voice), (self._stack, 1), margin=MARGIN, on=self)
+        column(row(self.pages, STRETCH, voice), (self._stack, 1), on=self).setContentsMargins(
+            MARGIN, GAP, MARGIN, GAP
+        )
         self.pages.chosen.connect(self._turn)
 
     @cached_property

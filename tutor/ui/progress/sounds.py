@@ -137,5 +137,5 @@ class SoundsPage(QWidget):
 
     def _practise(self, sound: str) -> None:
         self._context.worker.run(
-            lambda: sound_exercise(self.standing, sound).drill, self._context.practise, key="sound"
+            partial(sound_exercise, self.standing, sound), self._context.practise, key="sound"
         )

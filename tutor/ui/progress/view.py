@@ -5,11 +5,12 @@ from datetime import date
 from functools import cached_property, partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tutor.mandarin.prompt import Prompt
 from tutor.study.course.standing import Standing, standing_of
 from tutor.study.progress import Reading, Summary, hearing, minutes_by_day, readings, summarise
+from tutor.ui.kit.pages import Pages
 from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import STRETCH, Button, Card, EmptyState, Segments, column, label, row, scrolling
 from tutor.ui.progress.charts import Charts
@@ -60,8 +61,7 @@ class ProgressView(QWidget):
             "After a few takes you will see your puffs of air and your tones move towards those of native speakers.",
             Button("Go to the course", lambda: context.go_to("course"), kind="primary"),
         )
-        self.pages = QStackedWidget()
-        self.pages.addWidget(QWidget())  # Blank until the history has been read.
+        self.pages, self._blank = Pages(), QWidget()
         self.data = DataPanel(context)
         body = QWidget()
         parts = row((self.goal, 3), (figures, 2), gap=GAP), row(self.sections, STRETCH), (self.pages, 1)
@@ -92,7 +92,7 @@ class ProgressView(QWidget):
         for number, _ in self.figures.values():
             number.clear()
         self.loaded = None
-        self.pages.setCurrentIndex(0)
+        self.pages.show_page(self._blank)
 
     def _refresh(self) -> None:
         if self.isVisible():
@@ -143,6 +143,5 @@ class ProgressView(QWidget):
         elif loaded.summary.takes:
             page = self.sounds
             self.sounds.show_standing(loaded.standing)
-        if self.pages.indexOf(page) < 0:
-            self.pages.addWidget(page)
-        self.pages.setCurrentWidget(page)
+        if page is not self.pages.current:
+            self.pages.show_page(page)
