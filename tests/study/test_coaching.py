@@ -10,8 +10,6 @@ from tutor.study.coaching import easier_step, tip_for, vot_target_ms
 from tutor.study.history import History
 from tutor.study.profiles import LANGUAGES
 
-LANGUAGES = {*LANGUAGES, "de", "ja", "ko", "vi", "th", "ar"}
-
 MAX_LENGTH = 180
 """Two lines under the verdict."""
 

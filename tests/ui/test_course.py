@@ -106,10 +106,11 @@ def test_a_learner_may_go_on_from_any_unit_and_the_next_learner_starts_afresh(co
     assert view.page is None and states(view) == {"b-p": "You are here"}
 
 
-def test_every_unit_has_a_page_that_fits_a_small_screen(view):
+def test_every_unit_has_a_page_that_fits_a_small_screen(view, qtlog):
     for unit, tile in view.map.tiles.items():
         tile.click()
         assert view.page.unit is unit and view.page.examples and view.page.minimumSizeHint().width() < 860
+    assert not qtlog.records, "such as from a part that opens as a window"
 
 
 def test_a_pasted_text_becomes_a_list_beside_those_of_hsk(window, view, settle):

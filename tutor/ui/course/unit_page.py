@@ -42,10 +42,10 @@ class UnitPage(QWidget):
         self.steps: dict[str, Button] = {}
         self.examples: list[Button] = []
         self.outcome = OutcomeCard()
-        self.outcome.show_outcome(outcome)
         reading, side = QWidget(), QWidget()
         column(Card(*self._explanation(), margin=20), *self._tips(), STRETCH, on=reading)
         column(self.outcome, self._steps_card(), self._mastery_card(), STRETCH, on=side)
+        self.outcome.show_outcome(outcome)
         (beside := scrolling(side)).setFixedWidth(_SIDE_WIDTH)
         heading = row(
             self.back, label(unit.heading, "title"), STRETCH, label(look_of(standing, unit)[0], "muted")
@@ -68,6 +68,7 @@ class UnitPage(QWidget):
             pictures.append((TunePicture(context, unit.tunes), 20))
         if unit.tongue:
             pictures.append(tongue := TongueDiagrams())
+            tongue.setParent(self)  # Or it would show itself as a window of its own.
             tongue.show_places(unit.tongue, marked=False)
         yield from (8, row(*pictures, STRETCH, gap=GAP), 8) if pictures else ()
         for item in unit.examples:

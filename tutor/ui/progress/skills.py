@@ -83,7 +83,8 @@ class SkillsPage(QWidget):
             for side, widget in enumerate((label(title), bar, label(f"{share:.0%}", "muted"))):
                 self.heard.addWidget(widget, place, side)
         self.hearing_note.setText(
-            f"Right in your latest answers. You have tried {len(tried)} of {len(topics())} topics."
+            "Right in your latest answers. " * bool(tried)
+            + f"You have tried {len(tried)} of {len(topics())} topics."
         )
         for widget in (self.plot, self._key):
             widget.setVisible(bool(readings))
