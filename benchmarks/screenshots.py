@@ -29,10 +29,11 @@ from tutor.resources import data_folder
 from tutor.study.drills import drill_for
 from tutor.study.history import now
 from tutor.study.records import Learner
-from tutor.ui.setup.welcome import VOICE
+from tutor.ui.setup.welcome import NATIVE, VOICE
 
 ALL, DOCS = Path("build/screenshots"), Path("docs/images")
 FOR_DOCS = {
+    "course": "light",
     "practice": "light",
     "tongue": "dark",
     "listen": "light",
@@ -109,6 +110,8 @@ def scenes(window: Any, shared: Path) -> Iterator[str]:
     yield "welcome"
     window.welcome.begin(VOICE)
     yield "voice-range"
+    window.welcome.begin(NATIVE)
+    yield "native-voice"
     context.update_learner(name="Ola", first_language="pl", welcomed=True)
     practice = window.show_tab("practice")
     yield "practice-empty"
@@ -129,14 +132,26 @@ def scenes(window: Any, shared: Path) -> Iterator[str]:
     context.practise(Drill("Words", (Item(word.row["pinyin"], word.row["hanzi"]),)))
     say(word.load())
     yield "word"
+    sentence = next(
+        c for c in clips(shared / "corpus", "dev", "sentences") if len(c.row["pinyin"].split()) == 10
+    )
+    *start, last = sentence.row["pinyin"].split()  # Asked for in another tone, so that there is a slip.
+    slipped = " ".join([*start, last[:-1] + ("2" if last[-1] == "4" else "4")])
+    context.practise(Drill("Sentences", (Item(slipped, sentence.row["hanzi"]),)))
+    say(sentence.load())
+    yield "sentence"
     task, folder = hand_ins(context, voices)
     window.open_paths([task])
     yield "assignment"
     fill_history(context, voices)
-    window.show_tab("listen").quiz.topics.setCurrentRow(2)  # The sample voice has no sound pair for b and p.
-    for tab in ("listen", "read", "progress", "settings", "teach"):
+    window.show_tab("listen").quiz.choose("g/k")  # The sample voice has no sound pair for b and p.
+    for tab in ("course", "listen", "read", "settings", "teach"):
         window.show_tab(tab)
         yield tab
+    progress = window.show_tab("progress")
+    yield "progress-sounds"
+    progress.sections.buttons["charts"].click()
+    yield "progress"
     reader = window.show_tab("read")
     reader.texts.setCurrentIndex(1)
     reader.texts.activated.emit(1)
@@ -161,6 +176,7 @@ def main() -> None:
                 settle(window)
                 window.context.update_learner(theme=appearance)
                 wait(0.4)
+                wait(30, window.updatesEnabled)
                 settle(window)
                 window.grab().save(str(path := ALL / f"{name}-{appearance}.png"), quality=0)
                 if FOR_DOCS.get(name) == appearance:

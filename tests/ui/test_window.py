@@ -152,7 +152,7 @@ def test_a_small_screen_has_room_for_every_button(window, context, settle, qtbot
     settle()
     qtbot.wait(20)
     assert window.size().toTuple() == (910, 440)
-    for button in (*window.tabs.values(), practice.next, practice.stage.listening):
+    for button in (*window.tabs.values(), practice.next, practice.stage.listening, practice.stage.plots):
         assert button.visibleRegion().boundingRect() == button.rect()
         assert button.width() >= button.minimumSizeHint().width()
 

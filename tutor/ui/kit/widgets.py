@@ -316,6 +316,7 @@ class EmptyState(QWidget):
             label(title, "heading", centred=True),
             label(text, "muted", wrap=True, centred=True),
         )
-        self.text.setFixedWidth(440)
-        parts = [(Icon(icon, "accent", 64, disc=True),), (self.title,), (self.text,), actions]
+        self.text.setMaximumWidth(440)
+        disc = Icon(icon, "accent", 64, disc=True)
+        parts: list[tuple[Part, ...]] = [(disc,), (self.title,), ((self.text, 100),), actions]
         column(STRETCH, *(row(STRETCH, *each, STRETCH) for each in parts), STRETCH, on=self)

@@ -55,6 +55,8 @@ class SyllablePlots(QWidget):
         """The least, whichever plots are shown: they are chosen by the room that is given."""
         return self.minimumSize()
 
+    minimumSizeHint = sizeHint
+
     def set_zhuyin(self, zhuyin: bool) -> None:
         self.vot.zhuyin = self.cochleagram.zhuyin = zhuyin
 

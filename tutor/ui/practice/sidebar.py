@@ -103,6 +103,7 @@ class Sidebar(QFrame):
         self._model, self.items = _Items(context, session), _List()
         self.items.setAccessibleName("Items of the drill")
         self.items.setProperty("kind", "quiet")
+        self.items.setMinimumHeight(38)
         self.items.setUniformItemSizes(True)
         self.items.setLayoutMode(QListView.LayoutMode.Batched)
         self.items.setBatchSize(500)

@@ -70,9 +70,12 @@ class TypeBox(QWidget):
         for item in found:
             spelling = "".join(spelled(context, item.prompt, spoken=False))
             self.offers.addItem(f"{spelling}  {context.characters(item.hanzi)}  {item.meaning}")
-        self._tell("That has no tones. Which word is it?", "muted")
+        self._tell("No tones: which word?", "muted")
         self.offers.show()
-        self.offers.setMaximumHeight(len(found) * self.offers.sizeHintForRow(0) + 6)
+        row_height = self.offers.sizeHintForRow(0)
+        self.offers.setFixedHeight(
+            min(len(found), self.window().height() // 4 // row_height) * row_height + 6
+        )
         self.offers.setCurrentRow(0)
         self.offers.setFocus()
 
