@@ -31,7 +31,7 @@ from tutor.study.records import Take
 
 RUNS = 5
 SETTLING_TURNS = 30
-"""Of the event loop, for the view before to finish loading, as it has by the time anyone leaves it."""
+"""Of the event loop, for the Practice view to finish loading, as it has by the time anyone leaves it."""
 TARGET_MS = 300
 LEVELS = (1, 2, 3)
 VIEWS = {
@@ -110,7 +110,7 @@ def open_tab(tab: str, section: str) -> tuple[float, float, float]:
     window = MainWindow(context)
     window.resize(1280, 720)
     window.show()
-    window.show_tab("settings" if tab == "course" else "course")
+    window.show_tab("practice")
     for _ in range(SETTLING_TURNS):
         while context.worker.busy:
             time.sleep(0.001)

@@ -83,16 +83,16 @@ def test_listening_reading_and_the_goal(context, view, settle):
     assert first < latest and view.skills.reading_note.text() == f"Latest score: {latest:.0f}"
 
 
-def test_another_learner_sees_nothing_of_it(context, view, settle):
+def test_another_learner_sees_nothing_of_it(context, view, settle, until):
     context.change_profiles(lambda profiles: (profiles.add("Bo"), profiles.update(welcomed=True)))
     settle()
     assert view.empty.isVisible() and not view.sounds.isVisible()
     assert view.goal.today.text() == "0 of 10 minutes today"
-    assert view.data.delete_mine.isVisible()
+    until(view.data.delete_mine.isVisible)
 
 
-def test_export_and_delete(context, window, view, settle, tmp_path):
-    assert "kB" in view.data.size_label.text()
+def test_export_and_delete(context, window, view, settle, until, tmp_path):
+    until(lambda: "kB" in view.data.size_label.text())
     view.data.export_to(tmp_path / "mine.zip")
     settle()
     with zipfile.ZipFile(tmp_path / "mine.zip") as archive:

@@ -21,7 +21,7 @@ TONE_TABLE_DAYS = 30
 """Days with practice. Older mistakes would hide what has been learned since."""
 MAX_VOT_POINTS = 60
 MAX_READINGS = 100
-MAX_COMPARED_PROMPTS = 100
+MAX_COMPARED_PROMPTS = 30
 MAX_COMPARED_LENGTH = 32
 """In characters of the prompt: a word or a short phrase, not a passage."""
 RECENT_TRIES = 20
@@ -179,4 +179,5 @@ def _vot_trend(history: History, learner: str, initial: str) -> VotTrend | None:
     spread = days + (np.arange(len(days)) - first + 0.5) / (after - first)
     run = -(-len(days) // MAX_VOT_POINTS)
     both = np.pad(np.stack([spread, vot_ms]), ((0, 0), (-len(days) % run, 0)), "symmetric")
-    return VotTrend(len(days), *np.median(both.reshape(2, -1, run), axis=2))
+    runs = np.sort(both.reshape(2, -1, run))  # np.median would first import numpy.ma, which is slow.
+    return VotTrend(len(days), *(runs[..., (run - 1) // 2] + runs[..., run // 2]) / 2)

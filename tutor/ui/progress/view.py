@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,13 +15,17 @@ from tutor.study.progress import Reading, Summary, hearing, minutes_by_day, read
 from tutor.ui.kit.pages import Pages
 from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import STRETCH, Button, Card, EmptyState, Segments, column, label, row, scrolling
-from tutor.ui.progress.charts import Charts
 from tutor.ui.progress.data import DataPanel
 from tutor.ui.progress.goal import WEEK, GoalCard
-from tutor.ui.progress.skills import SkillsPage
 from tutor.ui.progress.sounds import SoundsPage
 from tutor.ui.services.context import Context
 
+if TYPE_CHECKING:  # Their plotting library is slow to import.
+    from tutor.ui.progress.charts import Charts
+    from tutor.ui.progress.skills import SkillsPage
+
+_CHORES_AFTER_MS = 400
+"""Adding up the recordings and checking the database would slow the drawing down."""
 _FIGURES = {"takes": "take{}", "days": "day{} of practice", "streak": "day{} in a row"}
 """Captions, by their field of `Summary`."""
 _SECTIONS = {
@@ -48,6 +54,8 @@ class ProgressView(QWidget):
         self._context = context
         self.loaded: Loaded | None = None
         self._checked = False
+        self._chores = QTimer(self, singleShot=True, interval=_CHORES_AFTER_MS)
+        self._chores.timeout.connect(self._do_chores)
         self.goal = GoalCard(context)
         self.figures = {
             name: (label("", "title", centred=True), label("", "caption", centred=True)) for name in _FIGURES
@@ -76,11 +84,15 @@ class ProgressView(QWidget):
         return SoundsPage(self._context)
 
     @cached_property
-    def charts(self) -> Charts:
+    def charts(self) -> "Charts":
+        from tutor.ui.progress.charts import Charts
+
         return Charts(self._context)
 
     @cached_property
-    def skills(self) -> SkillsPage:
+    def skills(self) -> "SkillsPage":
+        from tutor.ui.progress.skills import SkillsPage
+
         return SkillsPage(self._context)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -125,6 +137,9 @@ class ProgressView(QWidget):
             number.setText(f"{value:,}")
             caption.setText(_FIGURES[name].format("s" * (value != 1)))
         self._draw_section()
+        self._chores.start()
+
+    def _do_chores(self) -> None:
         self.data.refresh()
         if not self._checked:
             self._checked = True
