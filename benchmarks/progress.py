@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import timedelta
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
@@ -100,12 +101,13 @@ def fill(folder: Path, count: int, days: int) -> None:
 
 
 def open_tab(tab: str, section: str) -> tuple[float, float, float]:
-    """The wall-clock time, the CPU time and the GUI thread's longest stall, in milliseconds."""
+    """The wall-clock time, the CPU time and the GUI thread's longest stall in CPU time, in milliseconds."""
     from PySide6.QtWidgets import QApplication
 
     from tutor.ui.services.context import Context
-    from tutor.ui.shell.window import MainWindow
+    from tutor.ui.shell.window import TABS, MainWindow
 
+    import_module(TABS[tab].module)  # The app does so in the background, as it starts.
     context = Context()
     window = MainWindow(context)
     window.resize(1280, 720)
@@ -130,7 +132,7 @@ def open_tab(tab: str, section: str) -> tuple[float, float, float]:
     assert view.plan.standing.cards if tab == "course" else view.loaded.summary.takes == 50_000
     window.close()
     context.close()
-    return 1000 * drawn[0], 1000 * drawn[1], 1000 * watch.longest[0]
+    return 1000 * drawn[0], 1000 * drawn[1], 1000 * watch.longest[1]
 
 
 def main() -> None:

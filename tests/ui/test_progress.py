@@ -36,7 +36,7 @@ def test_it_shows_what_was_said(view, settle):
     settle()
     charts = view.charts
     assert [number.text() for number, _ in view.figures.values()] == ["7", "1", "1"]
-    assert [line.yData.tolist() for line in charts.trend.lines] == [[-70], [11, 85]]
+    assert [line.values for line in charts.trend.lines] == [[-70], [11, 85]]
     assert charts.tones.shares == {(3, 2): 0.75, (3, 3): 0.25, (4, 4): 1.0}
     assert charts.mix_up.text() == "Your commonest slip: tone 3 heard as tone 2."
     comparison = charts.comparison
@@ -44,7 +44,7 @@ def test_it_shows_what_was_said(view, settle):
     assert (comparison.vot.earlier_ms, comparison.vot.vot_ms) == ([11], 85)
     assert [chip.ok for chip in comparison.scores] == [False, True]
     charts.pairs.buttons["j/q"].click()
-    assert [line.yData for line in charts.trend.lines] == [None, None]
+    assert charts.trend.lines == []
 
 
 def test_every_sound_shows_how_it_is_doing_and_leads_to_its_words(qtbot, context, view):
@@ -79,7 +79,7 @@ def test_listening_reading_and_the_goal(context, view, settle):
         "Tone 2 / tone 3",
         "75%",
     ]
-    first, latest = view.skills.plot.line.yData
+    first, latest = view.skills.plot.lines[-1].values
     assert first < latest and view.skills.reading_note.text() == f"Latest score: {latest:.0f}"
 
 

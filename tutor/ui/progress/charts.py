@@ -8,7 +8,7 @@ from tutor.study.drills import ASPIRATION_PAIRS, drill_for_sound
 from tutor.study.progress import TONE_TABLE_DAYS, Summary
 from tutor.ui.kit.theme import GAP
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Segments, column, label, row
-from tutor.ui.plots.base import Legend
+from tutor.ui.plots.marks import Legend
 from tutor.ui.progress.comparison import Comparison
 from tutor.ui.progress.tone_table import ToneTable, tone_heading
 from tutor.ui.progress.vot_trend import COLOURS, VotTrendPlot

@@ -9,10 +9,10 @@ from tutor.study.progress import first_and_latest
 from tutor.study.records import Take
 from tutor.ui.kit.theme import GAP
 from tutor.ui.kit.widgets import STRETCH, Button, Card, Chip, column, combo, label, row
-from tutor.ui.plots.base import Legend
 from tutor.ui.plots.contour import ContourPlot
+from tutor.ui.plots.marks import Legend
 from tutor.ui.plots.vot_bar import VotBar
-from tutor.ui.progress.vot_trend import short_date
+from tutor.ui.progress.trend import short_date
 from tutor.ui.services.context import Context
 
 

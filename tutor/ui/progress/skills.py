@@ -3,45 +3,38 @@
 from collections.abc import Mapping, Sequence
 from datetime import date
 
-import pyqtgraph as pg
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
 from tutor.study.listening import topics
 from tutor.study.progress import Reading
-from tutor.ui.kit.theme import GAP, theme
+from tutor.ui.kit.theme import GAP
 from tutor.ui.kit.widgets import STRETCH, Button, Card, clear, column, label, row, scrolling
-from tutor.ui.plots.base import Legend, Plot, pen
-from tutor.ui.progress.vot_trend import short_date
+from tutor.ui.plots.marks import Legend
+from tutor.ui.progress.trend import MOST_DATES, Axis, Line, TrendPlot, short_date
 from tutor.ui.services.context import Context
 
-_MOST_DATES = 4
 
-
-class ReadingsPlot(Plot):
+class ReadingsPlot(TrendPlot):
     def __init__(self) -> None:
         super().__init__("Reading scores, in order")
-        self._native = self.add(pg.PlotDataItem(symbol="d", symbolSize=6))
-        self.line = self.add(pg.PlotDataItem(symbol="o", symbolSize=8))
-        self.getAxis("left").setWidth(34)
-        self.restyle()
-
-    def restyle(self) -> None:
-        super().restyle()
-        for line, colour in ((self._native, "good"), (self.line, "accent")):
-            line.setPen(pen(colour, 1.5, alpha=0.5))
-            line.setSymbolPen(None)
-            line.setSymbolBrush(theme.colour(colour))
 
     def show_readings(self, readings: Sequence[Reading]) -> None:
         days, scores, natives = zip(*readings, strict=True)
-        self.line.setData(list(scores))
-        self._native.setData(list(natives))
+        places, gap = range(len(days)), -(-len(days) // MOST_DATES)
         bottom = max(0, int(min(*scores, *natives)) // 10 * 10 - 10)
-        self.setRange(xRange=(-0.5, len(days) - 0.5), yRange=(bottom - 2, 103), padding=0)
-        self.getAxis("left").setTicks([[(mark, str(mark)) for mark in range(bottom, 101, 10)]])
-        gap = -(-len(days) // _MOST_DATES)
-        places = range(gap // 2, len(days), gap)
-        self.getAxis("bottom").setTicks([[(n, short_date(date.fromordinal(days[n]))) for n in places]])
+        self.show_lines(
+            [Line(places, natives, "good", "diamond"), Line(places, scores, "accent", "dot")],
+            Axis(
+                -0.5,
+                len(days) - 0.5,
+                [(n, short_date(date.fromordinal(days[n]))) for n in places[gap // 2 :: gap]],
+            ),
+            Axis(
+                bottom,
+                100,
+                [(mark, str(mark)) for mark in range(100, bottom - 1, -10 if bottom > 40 else -20)],
+            ),
+        )
         self.setAccessibleDescription(f"From {scores[0]:.0f} to {scores[-1]:.0f}, in {len(days)} readings")
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -15,14 +14,12 @@ from tutor.study.progress import Reading, Summary, hearing, minutes_by_day, read
 from tutor.ui.kit.pages import Pages
 from tutor.ui.kit.theme import GAP, MARGIN
 from tutor.ui.kit.widgets import STRETCH, Button, Card, EmptyState, Segments, column, label, row, scrolling
+from tutor.ui.progress.charts import Charts
 from tutor.ui.progress.data import DataPanel
 from tutor.ui.progress.goal import WEEK, GoalCard
+from tutor.ui.progress.skills import SkillsPage
 from tutor.ui.progress.sounds import SoundsPage
 from tutor.ui.services.context import Context
-
-if TYPE_CHECKING:  # Their plotting library is slow to import.
-    from tutor.ui.progress.charts import Charts
-    from tutor.ui.progress.skills import SkillsPage
 
 _CHORES_AFTER_MS = 400
 """Adding up the recordings and checking the database would slow the drawing down."""
@@ -84,15 +81,11 @@ class ProgressView(QWidget):
         return SoundsPage(self._context)
 
     @cached_property
-    def charts(self) -> "Charts":
-        from tutor.ui.progress.charts import Charts
-
+    def charts(self) -> Charts:
         return Charts(self._context)
 
     @cached_property
-    def skills(self) -> "SkillsPage":
-        from tutor.ui.progress.skills import SkillsPage
-
+    def skills(self) -> SkillsPage:
         return SkillsPage(self._context)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -5,76 +5,45 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date
 
-import pyqtgraph as pg
-
 from tutor.errors import TutorError
 from tutor.scoring import norms
 from tutor.study.progress import VotTrend
-from tutor.ui.kit.theme import font, theme
-from tutor.ui.plots.base import Plot, pen
+from tutor.ui.plots.marks import Symbol
+from tutor.ui.progress.trend import MOST_DATES, Axis, Band, Line, TrendPlot, short_date
 
 COLOURS = ("muted", "accent")
 """For the unaspirated consonant and the aspirated one, which also differ in their marks."""
-_MOST_DATES = 4
+_MARKS: tuple[Symbol, Symbol] = ("dot", "diamond")
 
 
-def short_date(day: date) -> str:
-    return f"{day.day} {day:%b}" + (f" {day.year}" if day.year != date.today().year else "")
-
-
-class VotTrendPlot(Plot):
+class VotTrendPlot(TrendPlot):
     def __init__(self) -> None:
         super().__init__("Voice onset time, day by day")
-        self._zero = self.add(pg.InfiniteLine(0, angle=0))
-        self._bands = [self.add(pg.PlotCurveItem(fillLevel="enclosed", pen=None)) for _ in COLOURS]
-        self.lines = [
-            self.add(pg.PlotDataItem(symbol=mark, symbolSize=size)) for mark, size in (("o", 7), ("d", 10))
-        ]
-        self.showAxis("right")
-        self.getAxis("right").setStyle(tickFont=font(12), tickLength=0, tickTextOffset=6)
-        self.getAxis("right").setWidth(66)
-        self.getAxis("left").setWidth(44)
-        self.restyle()
-
-    def restyle(self) -> None:
-        super().restyle()
-        for side in ("left", "right"):
-            self.getAxis(side).setPen(pen("surface"))
-        self.getAxis("right").setTextPen(pen("muted"))
-        self._zero.setPen(pen("outline"))
-        for band, line, colour in zip(self._bands, self.lines, COLOURS, strict=True):
-            band.setBrush(theme.colour(colour, 0.14))
-            line.setPen(pen(colour, 1.5, alpha=0.5))
-            line.setSymbolPen(None)
-            line.setSymbolBrush(theme.colour(colour))
 
     def show_pair(self, pair: list[str], vots: Mapping[str, VotTrend]) -> None:
-        trends = [vots[initial] for initial in pair if initial in vots]
-        today = date.today().toordinal()
-        first = int(min((trend.days[0] for trend in trends), default=today))
-        end = int(max((trend.days[-1] for trend in trends), default=today)) + 1
-        slack = 0.015 * (end - first)
-        left, right = first - slack, end + slack
-        heights = [0.0, *(float(ms) for trend in trends for ms in trend.vot_ms)]
-        names = []
-        for initial, band, line in zip(pair, self._bands, self.lines, strict=True):
-            trend = vots.get(initial)
-            line.setData(*((trend.days, trend.vot_ms) if trend else ([], [])))
+        lines, bands = [], []
+        for initial, colour, mark in zip(pair, COLOURS, _MARKS, strict=True):
+            if trend := vots.get(initial):
+                lines.append(Line(trend.days.tolist(), trend.vot_ms.tolist(), colour, mark))
             with suppress(TutorError):  # Scoring reports a damaged model.
-                low, high = norms.vot_range_ms(initial)
-                band.setData([left, right, right, left], [low, low, high, high])
-                names.append(((low + high) / 2, f"native {initial}"))
-                heights.append(high)
-        bottom, top = min(heights) - 12, max(heights) + 12
-        self.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
-        step = 50 if top - bottom < 320 else 100
-        marks = range(step * math.ceil(bottom / step), int(top), step)
-        self.getAxis("left").setTicks([[(ms, str(ms).replace("-", "−") if ms else "0 ms") for ms in marks]])
-        self.getAxis("right").setTicks([names])
-        gap = math.ceil((end - first) / _MOST_DATES)
-        days = range(first + gap // 2, end, gap)
-        self.getAxis("bottom").setTicks([[(day + 0.5, short_date(date.fromordinal(day))) for day in days]])
+                bands.append(Band(*norms.vot_range_ms(initial), colour, f"native {initial}"))
+        heights = [0.0, *(ms for line in lines for ms in line.values), *(band.high for band in bands)]
+        self.show_lines(lines, _dates(lines), _milliseconds(min(heights) - 12, max(heights) + 12), bands)
         latest = (
             f"{initial}: latest {vots[initial].vot_ms[-1]:.0f} ms" for initial in pair if initial in vots
         )
         self.setAccessibleDescription(", ".join(latest))
+
+
+def _dates(lines: list[Line]) -> Axis:
+    days = [int(day) for line in lines for day in line.times] or [date.today().toordinal()]
+    first, end = min(days), max(days) + 1
+    slack, gap = 0.015 * (end - first), math.ceil((end - first) / MOST_DATES)
+    ticks = [(day + 0.5, short_date(date.fromordinal(day))) for day in range(first + gap // 2, end, gap)]
+    return Axis(first - slack, end + slack, ticks)
+
+
+def _milliseconds(bottom: float, top: float) -> Axis:
+    step = 50 if top - bottom < 320 else 100
+    marks = range(step * math.ceil(bottom / step), int(top), step)
+    return Axis(bottom, top, [(ms, str(ms).replace("-", "−") if ms else "0 ms") for ms in marks])
