@@ -18,7 +18,7 @@ Topic = Literal["", "aspiration", "sound", "tone"]
 
 PARTS: tuple[Part, ...] = ("initial", "final", "tone")
 _ASPIRATION = ("unaspirated", "aspirated", "prevoiced", "weak_aspiration", "long_aspiration")
-_OF_THE_FINAL = ("umlaut", "nasal", "wrong_final")
+_OF_THE_FINAL = ("umlaut", "nasal", "wrong_final", "foreign_final", "added_r", "erhua")
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def _points(syllable: SyllableResult) -> dict[Part, Feedback]:
         return dict.fromkeys(PARTS, syllable.feedback[0]) if syllable.feedback else {}
     points: dict[Part, Feedback] = {}
     for point in syllable.feedback:
-        of_final = point.code in _OF_THE_FINAL or "erhua" in point.code
+        of_final = point.code in _OF_THE_FINAL
         points.setdefault(
             "tone" if point.code.startswith("tone") else "final" if of_final else "initial", point
         )
