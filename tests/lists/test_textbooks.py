@@ -13,6 +13,7 @@ from tutor.lists.items import Item
 from tutor.lists.reader import read_list, read_text
 from tutor.mandarin.dictionary import characters_by_reading, words_starting
 from tutor.mandarin.parse import parse
+from tutor.mandarin.scripts import traditional
 
 
 def read(text, *fields):
@@ -39,6 +40,9 @@ def test_the_shared_lists_read_as_expected(shared):
             ["有时候|you3 shi2 hou5|sometimes", "有时|you3 shi2|sometimes"],
         ),
         ("哥哥｜哥\n猫\n狗", ["哥哥|ge1 ge5|", "哥|ge1|", "猫|mao1|", "狗|gou3|"]),
+        ("妈妈（妈）\tmāma (mā)", ["妈妈|ma1 ma5|", "妈|ma1|"]),
+        ("得\tde; dé\n茶\tchá", ["得|de5|", "得|de2|", "茶|cha2|"]),
+        ("3个\tsān ge\n20\tèrshí", ["3个|san1 ge5|", "20|er4 shi2|"]),
         ("银行/銀行\tyínháng", ["银行|yin2 hang2|"]),
         ("第（第二）\tdì (dì-èr)\n们（朋友们）\tmen (péngyoumen)", ["第|di4|", "们|men5|"]),
         ("子（桌子）\n家(科学家)", ["子|zi5|", "家|jia1|"]),
@@ -96,6 +100,7 @@ def test_every_row_of_the_hsk_list_is_read(shared, tmp_path):
             "小林：你喝茶吗？\n安娜：我喝水。\n小林：好。",
             ["小林|你喝茶吗？|", "安娜|我喝水。|", "小林|好。|"],
         ),
+        ("小林（笑）：你好。\n【安娜】好。", ["小林|你好。|", "安娜|好。|"]),
         ("A：你好\nB: 你好", ["A|你好|", "B|你好|"]),
         ("A：\n你好\nB：\n再见", ["A|你好|", "B|再见|"]),
         ("王 朋：你好\n李 友：你好", ["王朋|你好|", "李友|你好|"]),
@@ -176,6 +181,7 @@ def test_the_quick_way_gives_what_parsing_would():
         prompt = parse(word)
         for hanzi, pinyin in [
             (word, ""),
+            (traditional(word), ""),
             (word, prompt.marked(spoken=True)),
             (word, prompt.pinyin),
             ("", prompt.marked()),

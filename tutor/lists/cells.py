@@ -4,7 +4,6 @@ import html
 import re
 
 from tutor.errors import TutorError
-from tutor.lists.doubts import doubt_about as doubt_about
 from tutor.lists.items import Item
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt

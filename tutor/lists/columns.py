@@ -16,12 +16,11 @@ from tutor.lists.speakers import split_speaker
 from tutor.mandarin.scripts import simplified
 from tutor.resources import asset_table
 
-LESSON = re.compile(
+_LESSON = re.compile(
     "[第제]?[\\d ]{1,5}(?:课|課|单元|單元|과)|第.{1,5}(?:课|課|单元|單元|周|週|章)(?:[\\s:：].*)?"
-    "|(?:L|U|Ch|HSK|B\\d+ ?L|[^\\W\\d]{4,}(?= )|lesson|unit|week)[ ._-]?\\d+(?:[.-]\\d+)?(?:\\W[^\\d]*)?",
+    "|(?:L|U|Ch|HSK|B\\d+ ?L|([^\\W\\d]{3,}))[ ._-]?\\d+(?:[.-]\\d+)?(?:\\W.*)?",
     re.IGNORECASE,
 )
-"""The name of a lesson in a column."""
 _SAMPLE_ROWS = 60
 _BRACKETS = re.compile("[(（][^()（）]*[)）]")
 # On its own at the top of a list, each of these is more likely a word to practise than a heading.
@@ -135,7 +134,7 @@ def _role_by_cells(cells: list[str], *, is_first: bool, beside: list[list[str]])
     )
     if _share(cells, is_word_class) > 0.6 and not is_only_hanzi:
         return "other"
-    if _share(cells, lambda cell: bool(LESSON.fullmatch(cell))) > 0.8:
+    if _share(cells, _is_lesson) > 0.8:
         return "lesson"
     sentences = any(_share(each, lambda cell: cell.endswith(tuple("。？！"))) > 0.5 for each in beside)
     names = _share(cells, lambda cell: len(cell) < 16 and cell.rstrip(":：").isalpha()) == 1
@@ -208,6 +207,12 @@ def _is_mandarin(cell: str) -> bool:
 
 def _is_wordy(cell: str) -> bool:
     return any(character.isalpha() for character in cell)
+
+
+def _is_lesson(cell: str) -> bool:
+    """As "L3", "第三课" or "Lekcja 3: Rodzina"."""
+    found = _LESSON.fullmatch(cell)
+    return bool(found and (not found[1] or _role(found[1]) == "lesson"))
 
 
 def _is_label(cell: str) -> bool:

@@ -81,6 +81,9 @@ def _bracketed(hanzi: str, pinyin: str, meaning: str) -> list[Entry]:
     head, inside, tail = hanzi[: found.start()], found[1].strip(), hanzi[found.end() :]
     short = (head + tail, _BRACKETED.sub(lambda m: m[0] * (m[1] == "r"), pinyin).strip())
     long = (head + inside + tail, _BRACKETED.sub(r" \1 ", pinyin).strip())
+    if inside in head and inside != head and not tail:  # 妈妈（妈） is a shorter form.
+        reading = _BRACKETED.search(pinyin)
+        return _bracketed(*short, meaning) + _bracketed(inside, reading[1] if reading else "", meaning)
     if not has_hanzi(inside) or (head + tail in inside and inside != head):
         return _bracketed(*short, meaning or inside * (not has_hanzi(inside)))
     optional = _spelled(*long) if pinyin else (head and tail) or is_word(simplified(long[0]))

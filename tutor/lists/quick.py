@@ -12,6 +12,7 @@ from tutor.mandarin.pinyin import read_word
 from tutor.mandarin.scripts import simplified
 from tutor.mandarin.syllables import NEUTRAL
 from tutor.mandarin.words import settled_reading
+from tutor.resources import asset_table
 
 _is_plain_hanzi = re.compile("(?:(?![儿兒])[\u4e00-\u9fff]){1,12}").fullmatch
 _VOWELS = "aeiouüvāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ"
@@ -24,7 +25,13 @@ def numbered(hanzi: str, pinyin: str) -> str:
     if hanzi and not _is_plain_hanzi(hanzi):
         return ""
     if not pinyin:
-        return settled_reading(hanzi) if simplified(hanzi) == hanzi else ""
+        # Some traditional characters settle a reading that their simplified forms leave open.
+        plain = simplified(hanzi)
+        return (
+            settled_reading(plain)
+            if plain == hanzi or asset_table("readings")["traditional"].keys().isdisjoint(hanzi)
+            else ""
+        )
     pieces = _SYLLABLE.findall(pinyin.lower()) if len(pinyin) < 100 else []
     if not hanzi:
         names = list(map(_name, pieces))

@@ -13,14 +13,13 @@ from tutor.lists.forms import Entry, read_entry
 from tutor.lists.items import Drill, Item
 from tutor.lists.lines import read_line
 from tutor.lists.rows import MAX_ITEMS, Row, Table, too_many_items
-from tutor.lists.speakers import is_dialogue, split_speaker
+from tutor.lists.speakers import is_dialogue, may_have_speaker, split_speaker
 from tutor.mandarin.pinyin import shorten
 from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import HANZI
 
 _HEADER_ROWS = 12  # How far down a header may be.
 _COMMENT = re.compile("//|#(?!\\d)")
-_has_colon = re.compile("[:：︰﹕]").search
 _has_digit = re.compile("[a-z][1-5]").search
 _UNNAMED_SHEET = re.compile(
     "(Sheet|Tabelle|Feuille?|Hoja|Foglio|Planilha|Arkusz|List|Лист|工作表|시트) ?\\d*"
@@ -139,7 +138,9 @@ class _Reader:
         for column in layout.unused:
             self._note(body[0], f"Column {column + 1} is left out, here and below: each row gives one item.")
         first = layout.items[0][0]
-        in_turns = is_dialogue([sayable(cell) for row in body if _has_colon(cell := _cell(row, first))][:200])
+        in_turns = is_dialogue(
+            [sayable(cell) for row in body if may_have_speaker(cell := _cell(row, first))][:200]
+        )
         in_columns = sum(sum(map(bool, row.cells)) > 1 for row in body[:50]) > 0.6 * len(body[:50])
         wanted = {row.number for row in body}
         for row in rows:

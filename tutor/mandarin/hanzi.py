@@ -29,6 +29,8 @@ _CHILD = Spelled("er", 2)
 _CONTEXT = 8  # The characters on either side that a rule may look at.
 _RARE_SHARE = 1e-5  # Below this, too few words have a character to say which of its readings are in use.
 _POINTERS = {"这": Spelled("zhei", 4), "那": Spelled("nei", 4), "哪": Spelled("nei", 3)}
+_PARTICLES = "的了着都和"
+_BETWEEN = "(?:[了过完]?[一两几]?[个次趟回]|[了过完])"
 _DIGITS = "〇零一二三四五六七八九"
 
 
@@ -76,8 +78,10 @@ def read_phrase(phrase: str, written: str) -> list[Character]:
             ruled = is_open and _by_rule(
                 word[i], place(word[:i] or previous, word[i + 1 :] or following), inside=True
             )
-            doubtful = _meaning_else(readings[i]) if twofold and not ruled else ()
-            found.append(Character(ruled.readings if ruled else each, i == 0, False, doubtful))
+            doubtful = (
+                _meaning_else(readings[i]) if twofold and not ruled and word[i] not in _colloquial() else ()
+            )
+            found.append(Character(_also(ruled, each).readings if ruled else each, i == 0, False, doubtful))
     for i, own in enumerate(written) if written != phrase else ():
         # 這隻是 is not 只是, though they are simplified alike.
         if own != phrase[i] and own in asset_table("readings")["traditional"] and found[i].readings:
@@ -107,13 +111,15 @@ def _alone(character: str, written: str, place: _Place) -> Character:
     table = asset_table("readings")
     if character == "儿" and place.before:
         return _er(place)
-    if character in _surnames() and _is_surname(character, place):
-        return _parse(_surnames()[character])
+    if character in _surnames() and (surname := _as_surname(character, place)):
+        return surname
     if written in table["traditional"]:
         return _parse(table["traditional"][written])
     if ruled := _by_rule(character, place):
         return ruled
     found = _usual(character)
+    if len(standard_readings(character)) > 1 and (split := _in_split_word(character, place)):
+        return _also(Character(split), found.readings)
     return (
         _also(found, _parse(table["surnames"][character]).readings)
         if character in table["surnames"] and place.after and word_class(place.next) in "nax"
@@ -129,6 +135,18 @@ def _usual(character: str) -> Character:
     if len(standard_readings(character)) > 1 and usage(character).share < _RARE_SHARE:
         return _also(found, standard_readings(character))
     return found
+
+
+def _in_split_word(character: str, place: _Place) -> Readings:
+    """Its reading in a verb and object that something has come between: 理个发, 还了钱. () if it is in none."""
+    if character in _PARTICLES:
+        return ()
+    earlier = (match[1] + character for match in re.finditer(f"(?=(.){_BETWEEN}$)", place.before))
+    later = (character + match[1] for match in [re.match(f"{_BETWEEN}(.)", place.after)] if match)
+    for word, index in (*((word, 1) for word in earlier), *((word, 0) for word in later)):
+        if word not in listed("not_words") and is_word(word) and word_class(word) == "v":
+            return tuple(each for each in read_in_word(word)[0][index][:1] if each.tone != NEUTRAL)
+    return ()
 
 
 def _by_rule(character: str, place: _Place, *, inside: bool = False) -> Character | None:
@@ -149,20 +167,24 @@ def _by_rule(character: str, place: _Place, *, inside: bool = False) -> Characte
     return None
 
 
-def _is_surname(character: str, place: _Place) -> bool:
-    table = asset_table("readings")
+def _as_surname(character: str, place: _Place) -> Character | None:
+    """Its readings where it looks like a surname. Only 姓 makes that sure: 任经理 is also "to be manager"."""
+    table, surname = asset_table("readings"), _parse(_surnames()[character])
     if place.previous == "姓" or place.before.endswith(("我姓", "他姓", "她姓", "贵姓")):
-        return True
-    if character in table["rare_surnames"]:
-        return False
-    if re.match(table["titles"], place.after):
-        return True
-    named = any(
-        usage(character + place.after[:n]).kind.startswith("nr") for n in (1, 2) if place.after[n - 1 :]
+        return surname
+    if character in table["rare_surnames"] or (
+        place.previous and word_class(place.previous) == "d" and place.previous != "老"
+    ):
+        return None
+    starts_name = (
+        len(place.next) == 1
+        and word_class(place.next) not in "vpdu"
+        and place.next not in table["foreign_sounds"]
+        and any(usage(character + place.after[:n]).kind.startswith("nr") for n in (1, 2))
     )
-    return place.previous in ("老", "小", "叫") or (
-        named and len(place.next) == 1 and word_class(place.next) not in "vpdu"
-    )
+    if starts_name or place.previous in ("老", "小", "叫") or re.match(table["titles"], place.after):
+        return _also(surname, _usual(character).readings)
+    return None
 
 
 def _er(place: _Place) -> Character:
@@ -176,7 +198,7 @@ def _allow_other_cuts(phrase: str, found: list[Character]) -> None:
     for start in range(len(phrase) - 1):
         for word in words_at(phrase, start):
             for i, readings in enumerate(read_in_word(word)[0], start):
-                if found[i].alone and phrase[i] not in "的了着都和":
+                if found[i].alone and phrase[i] not in _PARTICLES:
                     found[i] = _also(found[i], readings[:1])
 
 

@@ -114,6 +114,11 @@ def _guesses_at_names(tokens: list[Token]) -> Iterator[set[int]]:
             yield sure | more
 
 
+def is_toned(token: Token) -> bool:
+    """Whether it is pinyin with a tone."""
+    return token.kind == "latin" and any(each.tone for each in _spelling(token.text))
+
+
 def _spelling(word: str) -> tuple[Spelled, ...]:
     try:
         return read_word(word)

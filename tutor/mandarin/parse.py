@@ -7,7 +7,7 @@ from tutor.errors import TutorError
 from tutor.mandarin import sandhi, variants
 from tutor.mandarin.dictionary import character_readings
 from tutor.mandarin.hanzi import ERHUA, Character, read_alone, read_phrase
-from tutor.mandarin.pairing import Unit, paired_units, written_units
+from tutor.mandarin.pairing import Unit, is_toned, paired_units, written_units
 from tutor.mandarin.pinyin import NO_TONE, Spelled, shorten
 from tutor.mandarin.prompt import Prompt, Syllable
 from tutor.mandarin.scan import scan
@@ -31,10 +31,13 @@ def parse(text: str) -> Prompt:
 
 def _parse(text: str) -> Prompt:
     start, tokens = scan(text)
-    kinds = {token.kind for token in tokens}
     if not tokens:
         raise TutorError("There is nothing to say: type pinyin, such as pà or pa4, or characters.")
-    if "hanzi" not in kinds and kinds != {"number"}:
+    # Digits are Mandarin among characters, on their own, or with their pinyin after them.
+    is_number = tokens[0].kind == "number" and all(
+        token.kind == "number" or is_toned(token) for token in tokens[:2]
+    )
+    if not any(token.kind == "hanzi" for token in tokens) and not is_number:
         written = written_units(tokens)
         if len(written) > MAX_SYLLABLES:
             raise _too_long()
@@ -161,6 +164,8 @@ def _readings(unit: Unit, character: str, entry: Character, toneless: bool) -> l
             raise TutorError(f"The reading of {unit.hanzi} is not known: give its pinyin, as in 长(cháng).")
         return list(readings)
     same = [each._replace(erhua=given.erhua) for each in entry.readings if each.base == given.base]
+    if toneless and entry.alone and given._replace(tone=NEUTRAL) in same:
+        return [given._replace(tone=NEUTRAL)]  # This is how 得 de is written, beside 得 dé.
     if toneless:
         known = (
             *character_readings(character),

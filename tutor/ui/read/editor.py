@@ -19,7 +19,7 @@ class Editor(QWidget):
         self._context = context
         self.box = QPlainTextEdit()
         self.box.setAccessibleName("Your text")
-        self.box.setPlaceholderText("Paste or type characters, pinyin or zhuyin.")
+        self.box.setPlaceholderText("Paste or type characters, pinyin or zhuyin. Numbers and names are fine.")
         self.box.setFont(font(19))
         self.box.setTabChangesFocus(True)
         self.error = label("", "bad", wrap=True)
