@@ -95,6 +95,7 @@ def test_numbers_are_read_and_their_digits_kept(text, read):
         ("我叫Anna。", "我叫", ("Anna",)),
         ("Tom Lee和José用iPhone15。", "和用", ("Tom Lee", "José", "iPhone15")),
         ("Wǒ jiào Anna. 我叫Anna。", "我叫", ("Anna",)),
+        ("iPhone 15很贵", "十五很贵", ("iPhone",)),
         ("1. 我❤你", "我你", ("1", "❤")),
         ("他说привет", "他说", ("привет",)),
         ("好\U00030000", "好", ("\U00030000",)),
@@ -143,7 +144,7 @@ def test_every_character_is_spoken_or_reported_as_skipped(rest):
     assert "々" in text or told == wanted
     spans = {(variant.start, variant.end) for variant in prompt.variants}
     assert all(a == b or a[1] <= b[0] or b[1] <= a[0] for a in spans for b in spans)
-    assert parse(prompt.written()).pinyin == prompt.pinyin or " " in text or "\n" in text
+    assert parse(prompt.written()).pinyin == prompt.pinyin
 
 
 def test_the_tables_give_only_readings_that_their_characters_have():

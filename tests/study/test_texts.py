@@ -9,7 +9,9 @@ from tutor.study.texts import Desk, OwnTexts, title_of
 def test_texts_that_version_1_kept_still_open(home):
     history = History()
     learner = Profiles(history).current.id
-    shutil.copytree(Path(__file__).with_name("texts-1"), history.folder_of(learner) / "kept-1", dirs_exist_ok=True)
+    shutil.copytree(
+        Path(__file__).with_name("texts-1"), history.folder_of(learner) / "kept-1", dirs_exist_ok=True
+    )
     assert OwnTexts(history, learner).load() == (["你好。"], Desk("你好。", "再见"))
 
 

@@ -67,6 +67,8 @@ def item_of(prompt: Prompt, meaning: str = "") -> Item:
     if prompt.syllables[0].hanzi:
         given = tuple(i for i, syllable in enumerate(prompt.syllables) if syllable.given)
         guessed = len(given) < len(prompt.syllables)
+        if given and guessed and len(parse(prompt.written()).syllables) != len(prompt.syllables):
+            guessed = False  # As for 猫儿(ér): the characters alone would not line up with the pinyin.
         return Item(prompt.pinyin, prompt.written(), meaning, guessed=guessed, given=given if guessed else ())
     # With no characters to go by, the pinyin must keep its pauses, and the bú that says it is 不.
     spelled = [

@@ -23,11 +23,12 @@ NUMBER = (
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?(?![\d.]\d|\d)"
     rf"|\d{{3,4}}(?:[- ]\d{{4}}){{2}}(?!\d)|0\d{{2,3}}-\d{{7,8}}"
     rf"|\d\d?[:：]\d\d(?:[{_DASH}]\d\d?[:：]\d\d)?(?!\d)|\d+[:：/／]\d+"
-    rf"|\d+[.．]\d\d?(?:元|块钱|块)|(?:(?<![\dA-Za-z%{_DASH}])[-−－]|[¥￥$＄€£])?{_VALUE}(?:[%％]?[{_DASH}]{_VALUE})?"
+    rf"|\d+[.．]\d\d?(?:元|块钱|块)|(?:(?<![\dA-Za-z%{_DASH}])[-−－]|[¥￥$＄€£] ?)?{_VALUE}(?:[%％]?[{_DASH}]{_VALUE})?"
     rf"(?: ?(?:[%％‰]|(?:{_UNIT})(?![A-Za-z]))|(?<=\d)[万亿])?)(?![A-Za-z\d])"
 )
 """A pattern for all that is read as one number."""
 
+_MAX_WAYS = 12
 _MAX_DIGITS = 16  # cn2an's limit. Nobody counts beyond it.
 # 2 is 两 before these, unless it ranks: 两个人, 第二个.
 _MEASURES = re.compile(
@@ -46,7 +47,8 @@ def read_number(number: str, before: str = "", after: str = "") -> tuple[str, ..
     """The ways to say a match of `NUMBER` that has this text on either side."""
     number = unicodedata.normalize("NFKC", number.replace("㎡", "\0")).replace("\0", "㎡").replace("−", "-")
     number = re.sub(r"\d", lambda digit: str(int(digit[0])), number)
-    return tuple(dict.fromkeys(_read(number, before, after.lstrip(" "))))[:12]
+    before, after = (re.sub(r"[^\S\n]", "", side) for side in (before, after))
+    return tuple(dict.fromkeys(_read(number, before, after)))[:_MAX_WAYS]
 
 
 def _read(number: str, before: str, after: str) -> Iterable[str]:
@@ -66,7 +68,7 @@ def _read(number: str, before: str, after: str) -> Iterable[str]:
         return [f"{bottom}分之{top}", *_join([f"{top}月{bottom}"] * is_date, "日号")]
     if found := re.fullmatch(r"(\d+\.\d\d?)(元|块钱|块)", number):
         return _price(found[1], [found[2]])
-    found = re.fullmatch(rf"(-|[¥$€£])?([\d,.]+)(?:%?[{_DASH}]([\d,.]+))? ?(.*)", number)
+    found = re.fullmatch(rf"(-|[¥$€£])? ?([\d,.]+)(?:%?[{_DASH}]([\d,.]+))? ?(.*)", number)
     assert found, number
     sign, first, last, unit = (each or "" for each in found.groups())
     if sign in _MONEY and not last and not unit:

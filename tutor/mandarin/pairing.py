@@ -181,8 +181,10 @@ def _units(
                 trail(gap.translate(_SEPARATORS))
             continue
         in_note = is_reading[i + 1] and gap.endswith(tuple(_BRACKETS)) and token.kind == "hanzi"
+        if not is_reading[i + 1] and _needs_spaces(tokens[i : i + 2], gap):
+            gap = re.sub("[^\\S\n]+", " ", token.gap)
         if i in skipped:
-            trail(token.text.strip() + " " * (not gap and i + 1 in skipped and i + 1 not in echoes))
+            trail(token.text.strip())
         elif token.kind == "number":
             way, *others = numbers[i]
             characters.append(Unit(way[0], source=token.text, others=tuple(others)))
@@ -196,14 +198,19 @@ def _units(
             characters[-1].after, gap = "", gap[1:]
             characters.append(Unit(token.text, optional=True))
         else:
-            for character in token.text:
-                character = characters[-1].hanzi if character == "々" and characters else character
+            for character in re.sub("(.)々", r"\1\1", token.text):
                 if has_reading or character_readings(character):
                     characters.append(Unit(character))
                 else:
                     trail(character)
         trail(gap.translate(_SEPARATORS) if is_reading[i + 1] else gap)
     return before if not is_reading[0] else "", characters, written
+
+
+def _needs_spaces(pair: list[Token], marks: str) -> bool:
+    """Whether the gap between two tokens would read differently without them: "iPhone 15", "3 - 5", "¥ 5"."""
+    kinds = [token.kind for token in pair]
+    return (len(kinds) == 2 and "hanzi" not in kinds) or ("number" in kinds and bool(marks))
 
 
 def _add_written(written: list[Unit], token: Token) -> None:
