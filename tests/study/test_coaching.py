@@ -19,7 +19,8 @@ def tip(say, code, language="", repeats=0, **heard):
 
 
 def possible_mistakes(initial, final):
-    yield from ("wrong_final", "foreign_final", "foreign_initial", "erhua", "tone_level", "tone_sandhi")
+    yield from ("wrong_final", "foreign_final", "foreign_initial", "unclear_start", "erhua", "added_r")
+    yield from ("tone_level", "tone_small", "tone_unclear", "tone_far", "tone_sandhi")
     yield from ("wrong_initial", "wrong_place", "missing_initial") if initial else ("added_initial",)
     yield from ("unaspirated", "weak_aspiration", "long_aspiration") if initial in ASPIRATED else ()
     yield from ("aspirated", "prevoiced") if initial in UNASPIRATED else ()

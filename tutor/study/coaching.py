@@ -42,7 +42,7 @@ def tip_for(syllable: SyllableResult, first_language: str = "", repeats: int = 0
         *([_text("hidden_umlaut", (), first_language)] if hidden_umlaut else []),
         _text(topic, names, first_language),
         _text(topic, names, ""),
-        *asset_table("coaching")["again"].get(topic, ()),
+        *asset_table("coaching")["again"].get("tone" if topic == "tone_small" else topic, ()),
     ]
     if not (texts := list(dict.fromkeys(filter(None, texts)))):
         return None
@@ -103,7 +103,7 @@ def vot_target_ms(history: History, learner: str, initial: str) -> float | None:
 def _topic(code: str, initial: str, final: str) -> tuple[str, tuple[str, ...]]:
     """The table of tips, and the names that may narrow it, the most particular first."""
     if code.startswith("tone"):
-        return code if code == "tone_sandhi" else "tone", ()
+        return code if code in asset_table("coaching") else "tone", ()
     if code == "umlaut":
         return code, (final[0],)
     if code == "nasal":
