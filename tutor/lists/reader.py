@@ -19,7 +19,7 @@ from tutor.mandarin.prompt import Prompt
 from tutor.mandarin.scripts import HANZI
 
 _HEADER_ROWS = 12  # How far down a header may be.
-_COMMENT = re.compile("//|#(?!\\d)")
+_COMMENT = re.compile("//|#(?!\\d|N/A|[A-Z/0]+[!?])")  # #REF! is a spreadsheet's error, in a row that counts.
 _has_digit = re.compile("[a-z][1-5]").search
 _UNNAMED_SHEET = re.compile(
     "(Sheet|Tabelle|Feuille?|Hoja|Foglio|Planilha|Arkusz|List|Лист|工作表|시트) ?\\d*"

@@ -47,7 +47,7 @@ def read_number(number: str, before: str = "", after: str = "") -> tuple[str, ..
     """The ways to say a match of `NUMBER` that has this text on either side."""
     number = unicodedata.normalize("NFKC", number.replace("㎡", "\0")).replace("\0", "㎡").replace("−", "-")
     number = re.sub(r"\d", lambda digit: str(int(digit[0])), number)
-    before, after = (re.sub(r"[^\S\n]", "", side) for side in (before, after))
+    before, after = before.replace(" ", ""), after.replace(" ", "")
     return tuple(dict.fromkeys(_read(number, before, after)))[:_MAX_WAYS]
 
 

@@ -182,7 +182,7 @@ def _units(
             continue
         in_note = is_reading[i + 1] and gap.endswith(tuple(_BRACKETS)) and token.kind == "hanzi"
         if not is_reading[i + 1] and _needs_spaces(tokens[i : i + 2], gap):
-            gap = re.sub("[^\\S\n]+", " ", token.gap)
+            gap = token.gap
         if i in skipped:
             trail(token.text.strip())
         elif token.kind == "number":
@@ -196,9 +196,16 @@ def _units(
             and gap[:1] in (")", "）")
         ):
             characters[-1].after, gap = "", gap[1:]
-            characters.append(Unit(token.text, optional=True))
+            characters.append(Unit(token.text, optional=characters[-1].source is None))
         else:
-            for character in re.sub("(.)々", r"\1\1", token.text):
+            for character in token.text:
+                if (
+                    character == "々"
+                    and characters
+                    and not characters[-1].after
+                    and characters[-1].source is None
+                ):
+                    character = characters[-1].hanzi
                 if has_reading or character_readings(character):
                     characters.append(Unit(character))
                 else:

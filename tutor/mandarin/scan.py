@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     # The number of a line, such as "1. ", is not read aloud.
     f"|(?P<other>(?m:^)[ \\t]*+\\d{{1,3}}[.．、)）](?!\\d))|(?P<number>{NUMBER})|(?P<rest>(?:(?!{HANZI})[^\\W_])+)"
 )
+_SPACES = re.compile("[^\\S\n]+")
 _UNSEEN = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff\ud800-\udfff\U000e0100-\U000e01ef]"
 )
@@ -41,7 +42,7 @@ class Token(NamedTuple):
 
 def scan(text: str) -> tuple[str, list[Token]]:
     """What comes before the first token, and the tokens."""
-    text = plain_characters("\n".join(text.strip().splitlines()))
+    text = _SPACES.sub(" ", plain_characters("\n".join(text.strip().splitlines())))
     found = list(_TOKEN.finditer(text))
     ends = [match.start() for match in found[1:]] + [len(text)]
     tokens = [
