@@ -25,7 +25,7 @@ from tutor.mandarin.syllables import SYLLABLES, TWINS
 from tutor.study.history import History, now
 from tutor.study.profiles import Profiles
 
-STUDENTS, TAKES, TARGET_S = 30, 40, 30
+STUDENTS, TAKES, TARGET_S = 30, 40, 8
 
 
 def write_class(corpus: Path, folder: Path, names: list[str], count: int) -> None:
@@ -50,6 +50,11 @@ def write_class(corpus: Path, folder: Path, names: list[str], count: int) -> Non
         archive.write(folder / f"{name}.handin", "hand-in", content, sounds)
 
 
+def processor_s() -> float:
+    """This process's, and that of its children that have ended."""
+    return sum(os.times()[:4])
+
+
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -66,12 +71,13 @@ def main() -> None:
         window = launch.start()
         settle(window)
         timed(window, "The Teach tab", lambda: window.show_tab("teach"))
-        view = window.views["teach"]
+        view, before_s = window.views["teach"], processor_s()
         timed(
             window,
             f"{STUDENTS} students with {TAKES} takes (target {TARGET_S} s)",
             lambda: view.open_files([hand_ins]),
         )
+        print(f"  which took {processor_s() - before_s:.1f} s of processor time, in all processes")
         report = view.grader.report
         assert sum(len(student.attempts) for student in report.book.students) == STUDENTS * TAKES
         timed(

@@ -77,5 +77,10 @@ def zipped(path, files):
     return path
 
 
+def about_files(book):
+    """Its notices, but for those on the hums, which the tutor cannot judge."""
+    return [notice for notice in book.notices if "could not judge" not in notice.text]
+
+
 def shown(sheet):
     return [sheet.header, *([str(entry) for entry in row] for row in sheet.rows)]

@@ -36,6 +36,7 @@ def rows_of(path):
         ("First name,Last name,Email address\nAna,Nowak,a@example.org\nŁucja,Żak,l@example.org", "utf-8"),
         ("Identifier,Full name,Status\nParticipant 1,Ana Nowak,Late\nParticipant 2,Łucja Żak,Done", "utf-8"),
         ('Student,ID\n  Points Possible,\nAna Nowak,1\nŁucja Żak,2\n"Student, Test",3', "utf-8"),
+        ("Imię;Nazwisko\nAna;Nowak\nŁucja;Żak\n", "cp1250"),
         ("101\tAna\tNowak\n102\tŁucja\tŻak", "utf-8"),
     ],
 )

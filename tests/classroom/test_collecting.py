@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from tests.classroom.classroom import ITEMS, assign, hand_in, zipped
+from tests.classroom.classroom import ITEMS, about_files, assign, hand_in, zipped
 from tests.study.made_takes import SOUND
 from tutor.classroom import homework
 from tutor.classroom.assignments import read_assignment, safe_name, write_assignment
@@ -41,7 +41,7 @@ def test_each_odd_file_is_reported_and_the_rest_of_the_class_is_kept(tmp_path, t
         ("ana (2)", "Submission 17/renamed.bin"),
         ("Ben Lee", "second.handin"),
     ]
-    assert [(notice.text, notice.left_out) for notice in book.notices] == [
+    assert [(notice.text, notice.left_out) for notice in about_files(book)] == [
         ("More than one student is called ana. The last sent Submission 17/renamed.bin.", False),
         ("cut.handin is damaged, or was not made by Mandarin Tutor. Ask for it again.", True),
         ("notes.txt is neither a hand-in nor a recording.", False),
@@ -68,7 +68,7 @@ def test_the_teachers_own_file_overrules_edited_copies(tmp_path, task):
     shutil.copy(task, folder)
     book = grade([folder])
     assert (book.assignment, [each.label for each in book.students]) == (original, ["a"])
-    assert "a changed copy of the assignment" in book.notices[0].text
+    assert "a changed copy of the assignment" in about_files(book)[0].text
 
 
 def test_a_folder_with_nothing_to_grade_says_so(tmp_path):
@@ -99,7 +99,7 @@ def test_every_file_in_moodles_zip_gives_a_result_or_a_notice(tmp_path, task):
         60,
     )
     assert book.missing == ["Cleo Żak", "Dan Wu", "Eva Roth"]
-    assert sorted((notice.text[:56], notice.left_out) for notice in book.notices) == [
+    assert sorted((notice.text[:56], notice.left_out) for notice in about_files(book)) == [
         ("Cleo Żak: week.assignment is the assignment itself, not ", True),
         ("Dan Wu: onlinetext.html is neither a hand-in nor a recor", True),
         ("Eva Roth: Eva Roth_15_assignsubmission_file_memo.wav is ", True),
@@ -116,7 +116,9 @@ def test_a_damaged_entry_costs_only_its_own_student(tmp_path, task):
     path.write_bytes(path.read_bytes()[:middle] + b"oops" + path.read_bytes()[middle + 4 :])
     book = grade([path])
     assert [each.label for each in book.students] == ["b"]
-    assert book.notices[0].left_out and book.notices[0].text.startswith("a.handin is damaged in the zip")
+    assert about_files(book)[0].left_out and about_files(book)[0].text.startswith(
+        "a.handin is damaged in the zip"
+    )
 
 
 def test_in_google_classrooms_folder_a_file_name_outranks_what_was_typed(tmp_path, task):

@@ -7,14 +7,14 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from tests.classroom.classroom import assign, gradebook, hand_in, kept, shown
+from tests.classroom.classroom import about_files, assign, gradebook, hand_in, kept, shown
 from tests.study.made_takes import SOUND, verdict
 from tutor.classroom import class_sheets
 from tutor.classroom.class_export import export
 from tutor.classroom.class_report import common_errors, summarise
 from tutor.classroom.grading import grade
 from tutor.classroom.homework import receive
-from tutor.classroom.marks import Mark
+from tutor.classroom.marks import Mark, Marks
 from tutor.classroom.replies import write_replies
 from tutor.errors import TutorError
 from tutor.lists.items import Item
@@ -68,13 +68,13 @@ def test_marks_outlast_a_surname_and_one_more_take(tmp_path):
     book = grade([hand_in(task, tmp_path / "a.handin", "Ana Nowak", sounds=[(0, SOUND[::-1])])])
     (ana,) = book.students
     assert (book.cell(ana, 0).mark, book.comment(ana)) == (Mark(True, "Fine."), "Well done.")
-    assert [notice.text for notice in book.notices] == [
+    assert [notice.text for notice in about_files(book)] == [
         "Ana Nowak has new takes of pà 怕. Your verdict stands: listen again."
     ]
     book.set_mark(ana, 0, Mark())
     book.marks.save()
     book = grade([tmp_path / "a.handin"])
-    assert (book.cell(book.students[0], 0).mark, book.notices) == (Mark(), [])
+    assert (book.cell(book.students[0], 0).mark, about_files(book)) == (Mark(), [])
 
 
 def test_two_students_on_one_learners_work_keep_their_own_marks(tmp_path):
@@ -97,12 +97,30 @@ def test_marks_of_version_1_open_whole(tmp_path, home):
     assert book.comment(ana) == "See me."
 
 
+def test_marks_wait_for_room_on_the_disk_and_spoil_none_that_were_saved(tmp_path):
+    resource = pytest.importorskip("resource")
+    book = gradebook(tmp_path)
+    book.set_mark(book.students[0], 0, Mark(True))
+    book.marks.save()
+    book.set_mark(book.students[1], 0, Mark(True))
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10, usual[1]))
+    try:
+        with pytest.raises(TutorError, match="cannot be saved"):
+            book.marks.save()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert (book.marks.unsaved, len(Marks().of(book.assignment.id))) == (True, 1)
+    book.marks.save()
+    assert (book.marks.unsaved, len(Marks().of(book.assignment.id))) == (False, 2)
+
+
 def test_damaged_marks_are_set_aside_and_new_ones_are_saved(tmp_path, home):
     book = gradebook(tmp_path)
     (home / "marks").mkdir()
     (home / "marks" / f"{book.assignment.id}-1.json").write_text('{"cut')
     book = gradebook(tmp_path)
-    assert "set aside" in book.notices[0].text
+    assert "set aside" in about_files(book)[0].text
     book.set_mark(book.students[0], 0, Mark(True))
     book.marks.save()
     assert book.marks.set_aside(book.assignment.id)[0].read_text() == '{"cut'

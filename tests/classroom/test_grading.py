@@ -103,6 +103,8 @@ def test_a_take_that_the_teachers_tutor_asks_for_again_costs_no_attempt(tmp_path
     write_assignment(task, structs.replace(read_assignment(task), attempts=1))
     book = kept([path, task], {"a": [RETRY, verdict("pa4")]})
     assert book.cell(book.students[0], 0).right
+    (notice,) = kept([path], {"a": [RETRY, RETRY]}).notices
+    assert notice.text.startswith("The tutor could not judge 1 item of Ana's")
 
 
 def test_progress_is_told_and_can_cancel(tmp_path):
@@ -177,6 +179,18 @@ def test_assign_run_again_on_the_same_list_is_the_same_assignment(tmp_path):
 def test_only_pinyin_that_a_person_gave_is_asked_for(tmp_path):
     (words := tmp_path / "words.txt").write_text("长\n数 shǔ", encoding="utf-8")
     assert [item.say for item in made(tmp_path, [words]).items] == ["长", "数 shu3"]
+
+
+def test_one_lesson_of_a_book_and_one_role_of_its_dialogue_are_assigned(tmp_path, capsys):
+    text = "//Lesson 1\nA：你好吗？\nB：我很好。\n//Lesson 12\n谢谢"
+    (book := tmp_path / "book.txt").write_text(text, encoding="utf-8")
+    talk = made(tmp_path, [book], "--lesson", "lesson 1", "--role", "B")
+    assert (talk.title, [(i, line.hanzi) for i, line in talk.lines()]) == (
+        "Lesson 1",
+        [(None, "你好吗？"), (0, "我很好。")],
+    )
+    assert main(["drill", str(book), "--lesson", "lesson"]) == 1
+    assert "Choose from: Lesson 1; Lesson 12" in capsys.readouterr().err
 
 
 def test_any_unit_of_the_course_is_printed_and_can_be_assigned(tmp_path, capsys):

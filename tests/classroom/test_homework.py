@@ -17,6 +17,7 @@ from tutor.classroom.assignments import (
     read_hand_in,
     write_assignment,
 )
+from tutor.classroom.draft import DraftRow, save_draft
 from tutor.classroom.homework import receive, received, when_due
 from tutor.errors import TutorError
 from tutor.lists.items import Item
@@ -102,6 +103,15 @@ def test_after_a_reply_the_teachers_verdicts_stand_until_a_new_take(tmp_path):
     assert (homework.standing().marks, homework.standing().left) == ({0: True, 1: False}, 2)
     say(homework, 1)
     assert homework.standing().marks == {0: True, 1: True}
+
+
+def test_a_corrected_list_keeps_the_takes_of_the_items_that_stay(tmp_path):
+    path = assign(tmp_path / "a.assignment")
+    say(receive(History(), ANA.id, path), 1)
+    for title, marks, listed in (("Week 3", {0: True}, 1), ("Week 4", {}, 2)):
+        save_draft(path, [DraftRow(item) for item in (*ITEMS[1:], Item(f"ma{listed}"))], {"title": title})
+        assert receive(History(), ANA.id, path).standing().marks == marks
+        assert len(received(History(), ANA.id)) == listed
 
 
 def test_a_new_due_date_keeps_the_takes(tmp_path):

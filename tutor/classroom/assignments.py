@@ -72,6 +72,8 @@ class Assignment(Struct, frozen=True, kw_only=True):
     role: str = ""
     """In a dialogue, the speaker whose lines are the `items`; "" if the student says every line."""
     cues: Annotated[tuple[Cue, ...], Meta(max_length=MAX_ITEMS)] = ()
+    corrects: tuple[Id, ...] = ()
+    """Its earlier forms, with a few other items. Takes made for those count for the items that have stayed."""
 
     def percent(self, credits: Iterable[int]) -> int:
         """From each item's `credit`. Rounded down, so that a figure that reaches the pass mark has passed."""

@@ -49,7 +49,8 @@ def vot_chart(summary: Summary, ink: Ink) -> str:
     parts = []
     for tick in range(low_ms, high_ms + 1, 50):
         parts.append(f'<path d="M{x(tick)} 0V{bottom}" stroke="{ink.grid if tick else ink.text}"/>')
-        parts.append(_text(x(tick), bottom + 15, f"{tick}{' ms' * (tick == high_ms)}", ink))
+        if tick % 100 == 0:
+            parts.append(_text(x(tick), bottom + 15, f"{tick} ms" if tick else "0", ink))
     for row, initial in enumerate(initials):
         y, (start, end) = row * _ROW + _ROW // 2, map(x, vot_range_ms(initial))
         parts.append(_text(12, y + 4, initial, ink))

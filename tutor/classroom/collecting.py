@@ -222,4 +222,6 @@ def known_students(batch: Batch, record: ClassRecord) -> int:
 
 def _from_student(batch: Batch, file: Arrival, record: ClassRecord) -> bool:
     named = batch.submission(file, None).file_words
-    return bool(file.sender) or any(part_of(each.name, part) for each in record.members for part in named)
+    return bool(file.sender) or any(
+        part_of(each.name, part) for each in record.members if each.listed for part in named
+    )

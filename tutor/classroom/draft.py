@@ -1,6 +1,7 @@
 """The rows of a list while a teacher edits it. A row may be wrong, and says so."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -149,7 +150,25 @@ def save_draft(
     else:
         key, earlier = earlier_version(path, terms["title"], items)
         models = (read_models(earlier) if earlier else {}) | models
+    corrects = () if afresh else _corrected(opened or _assignment_in(path), key, terms["title"], items)
     lines = tuple(Cue(before, row.item) for before, row in cues)
-    assignment = Assignment(id=new_id() if afresh else key, items=items, cues=lines, **terms)
+    assignment = Assignment(
+        id=new_id() if afresh else key, items=items, cues=lines, corrects=corrects, **terms
+    )
     write_assignment(path, assignment, models)
     return assignment
+
+
+def _assignment_in(path: Path) -> Assignment | None:
+    with suppress(TutorError):
+        return read_assignment(path)
+    return None
+
+
+def _corrected(earlier: Assignment | None, key: str, title: str, items: Sequence[Item]) -> tuple[str, ...]:
+    """The ids whose takes carry over. With the same title and most of the same items, it is a correction."""
+    if not earlier or earlier.id == key:
+        return earlier.corrects if earlier else ()
+    stayed = {item.say for item in earlier.items} & {item.say for item in items}
+    same = earlier.title == title and 2 * len(stayed) > len(items)
+    return tuple(each for each in (*earlier.corrects, earlier.id) if each != key) if same else ()

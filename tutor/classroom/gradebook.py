@@ -25,6 +25,7 @@ from tutor.classroom.inbox import Notice
 from tutor.classroom.marks import Key, Mark
 from tutor.classroom.records import Graded, Submission
 from tutor.classroom.senders import Sender
+from tutor.classroom.sheets import counted
 from tutor.errors import TutorError
 from tutor.scoring.assessment import Assessment
 from tutor.study.history import now
@@ -120,6 +121,9 @@ class Gradebook:
                     f"{student.label} has new takes of {', '.join(since)}. Your verdict stands: listen again."
                 )
                 notices.append(Notice(text))
+            if unclear := sum(bool(cell.best) and cell.right is None for cell in self.cells(student)):
+                text = f"The tutor could not judge {counted(unclear, 'item')} of {student.label}'s: listen."
+                notices.append(Notice(text))
         return notices
 
     def cell(self, student: Student, item: int) -> Cell:
@@ -193,17 +197,17 @@ class Gradebook:
             if (last := latest[each.learner or each.digest]).digest != each.digest:
                 text = f"{label} handed in more than once. The latest, {last.came_as}, is graded."
                 self._notices += [Notice(text)] * (Notice(text) not in self._notices)
-        counted = [each for each in graded if each in latest.values()]
+        current = [each for each in graded if each in latest.values()]
         attempts: dict[int, list[Attempt]] = defaultdict(list)
         scored: Counter[int] = Counter()
         problems = []
-        for each in counted:
+        for each in current:
             path = self.school_class.hand_in_path(each.digest)
             for result in graded[each].takes:
                 take = graded[each].hand_in.takes[result.number]
                 if not result.assessment:
                     problems.append(result.problem)
-                elif scored[take.item] < (self.assignment.attempts or MAX_ATTEMPTS * len(counted)):
+                elif scored[take.item] < (self.assignment.attempts or MAX_ATTEMPTS * len(current)):
                     # By the teacher's terms, whatever the hand-in's copy says. A retry costs no attempt.
                     scored[take.item] += result.assessment.status == "scored"
                     attempt = Attempt(path, result.number, result.digest, result.assessment, take.from_file)
@@ -211,7 +215,7 @@ class Gradebook:
         if problems:
             text = f"{len(problems)} of {label}'s takes could not be graded. {problems[0]}"
             self._notices.append(Notice(text, left_out=True))
-        from_app = next((each for each in reversed(counted) if each.learner), None)
+        from_app = next((each for each in reversed(current) if each.learner), None)
         return Student(
             member,
             label,
@@ -219,7 +223,7 @@ class Gradebook:
             {item: tuple(takes) for item, takes in attempts.items()},
             from_app,
             _made_at(graded[from_app], from_app) if from_app else None,
-            tuple(self.school_class.hand_in_path(each.digest) for each in counted if not each.learner),
+            tuple(self.school_class.hand_in_path(each.digest) for each in current if not each.learner),
         )
 
     def _results(self, submission: Submission, label: str) -> Graded | None:

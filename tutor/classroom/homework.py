@@ -104,11 +104,13 @@ class Homework:
 
     def standing(self) -> HomeworkStanding:
         items = self.assignment.items
-        made = self.history.takes(self.learner, assignment=self.id)
+        ids = (*self.assignment.corrects, self.id)
+        made = [take for each in ids for take in self.history.takes(self.learner, assignment=each)]
+        places = {item.say: index for index, item in enumerate(items)}
         kept = [take for take in made if self.history.has_recording(take)]
         by_item: dict[int | None, list[Take]] = defaultdict(list)
         for take in kept:
-            by_item[take.item].append(take)
+            by_item[take.item if take.assignment == self.id else places.get(take.assessment.say)].append(take)
         standings = tuple(self._standing_of(index, by_item[index]) for index in range(len(items)))
         return HomeworkStanding(standings, len(made), len(made) - len(kept))
 
@@ -183,7 +185,8 @@ def received(history: History, learner: str) -> list[Homework]:
             history.notify(
                 "The saved copy of an assignment is damaged. Open its file again: your takes are safe."
             )
-    return found
+    corrected = {key for each in found for key in each.assignment.corrects}
+    return [each for each in found if each.id not in corrected or each.reply or each is found[0]]
 
 
 def when_due(due: date | None, today: date) -> str:

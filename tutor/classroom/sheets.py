@@ -1,5 +1,6 @@
 """A table of results, which the window shows and the exports write."""
 
+import math
 from dataclasses import dataclass
 
 
@@ -24,8 +25,10 @@ class Sheet:
     prose: tuple[str, ...] = ()
     """The titles of the columns that hold running text, and not figures."""
 
-    def in_blocks(self, columns: int) -> list["Sheet"]:
+    def in_blocks(self, most_columns: int) -> list["Sheet"]:
         """Cut to fit a page, with the first column repeated in each."""
+        count = max(1, len(self.header) - 1)
+        columns = math.ceil(count / math.ceil(count / most_columns))
         return [
             Sheet(
                 self.title,
@@ -33,7 +36,7 @@ class Sheet:
                 [[row[0], *row[start : start + columns]] for row in self.rows],
                 self.prose,
             )
-            for start in range(1, max(2, len(self.header)), columns)
+            for start in range(1, count + 1, columns)
         ]
 
 

@@ -24,7 +24,7 @@ def add_commands(commands: Any) -> None:
     source = drill.add_mutually_exclusive_group(required=True)
     source.add_argument("list", nargs="?", type=Path, metavar="LIST", help=_LIST)
     source.add_argument("--course", action="store_true", help="the built-in course, each item with its unit")
-    drill.add_argument("--lesson", metavar="NAME", help=_LESSON)
+    drill.add_argument("--lesson", metavar="NAME", help=f"{_LESSON}; with --course, one unit")
     drill.add_argument("--json", action="store_true", help="one JSON line for each item or bad row")
     drill.set_defaults(run=_drill)
 
