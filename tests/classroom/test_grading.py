@@ -182,13 +182,15 @@ def test_only_pinyin_that_a_person_gave_is_asked_for(tmp_path):
 
 
 def test_one_lesson_of_a_book_and_one_role_of_its_dialogue_are_assigned(tmp_path, capsys):
-    text = "//Lesson 1\nA：你好吗？\nB：我很好。\n//Lesson 12\n谢谢"
+    text = "//Lesson 1\nA：你好吗？\nB：我很好。\n//Lesson 12\nxx4\n谢谢"
     (book := tmp_path / "book.txt").write_text(text, encoding="utf-8")
     talk = made(tmp_path, [book], "--lesson", "lesson 1", "--role", "B")
     assert (talk.title, [(i, line.hanzi) for i, line in talk.lines()]) == (
         "Lesson 1",
         [(None, "你好吗？"), (0, "我很好。")],
     )
+    assert main(["drill", str(book), "--lesson", "12"]) == 1
+    assert "xx4" in capsys.readouterr().err
     assert main(["drill", str(book), "--lesson", "lesson"]) == 1
     assert "Choose from: Lesson 1; Lesson 12" in capsys.readouterr().err
 

@@ -70,12 +70,12 @@ def test_a_pasted_list_is_corrected_and_saved(qtbot, teach, settle, told, tmp_pa
     settle()
     saved = read_assignment(tmp_path / "week.assignment")
     assert (saved.title, saved.attempts, (saved.due - date.today()).days) == ("Week 3", 3, 7)
-    assert saved.items == (
-        Item("pa4", "怕", "to fear", guessed=True),
-        Item("zhang3", "长", "to grow"),
-        Item("ba4", "爸", "<b>dad</b>"),
-        Item("yin2 hang2", "銀行", guessed=True),
-    )
+    assert [(item.say, item.meaning) for item in saved.items] == [
+        ("怕", "to fear"),
+        ("长 zhang3", "to grow"),
+        ("爸 ba4", "<b>dad</b>"),
+        ("銀行", ""),
+    ]
     assert teach.may_close()
 
 

@@ -1,5 +1,6 @@
 """The rows of a list while a teacher edits it. A row may be wrong, and says so."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -98,19 +99,21 @@ def rows_of_list(found: ReadList) -> list[DraftRow]:
 
 
 def only_lessons(found: ReadList, names: Sequence[str]) -> ReadList:
-    """With the doubts about their items, and the bad rows that lie among them or at their edges."""
+    """With their own bad rows, and the doubts about their own items."""
     wanted, items = set(names), found.drill.items
-    kept = {i: place for place, i in enumerate(i for i, item in enumerate(items) if item.lesson in wanted)}
-    edges = {i + 1: place + 1 for i, place in kept.items()} | kept
+    kept = [i for i, item in enumerate(items) if item.lesson in wanted]
 
-    def moved(remarks: Iterable[Remark], places: dict[int, int]) -> tuple[Remark, ...]:
-        return tuple(
-            replace(each, position=places[each.position]) for each in remarks if each.position in places
-        )
+    def moved(remarks: Iterable[Remark]) -> tuple[Remark, ...]:
+        return tuple(replace(each, position=bisect_left(kept, each.position)) for each in remarks)
 
-    drill = Drill(", ".join(names)[:MAX_TITLE_LENGTH], tuple(items[i] for i in kept))
-    notes = moved((each for each in found.notes if each.about_item), kept)
-    return replace(found, drill=drill, problems=moved(found.problems, edges), notes=notes)
+    return replace(
+        found,
+        drill=Drill(", ".join(names)[:MAX_TITLE_LENGTH], tuple(items[i] for i in kept)),
+        problems=moved(each for each in found.problems if each.written.lesson in wanted),
+        notes=moved(
+            each for each in found.notes if each.about_item and items[each.position].lesson in wanted
+        ),
+    )
 
 
 def rows_of_assignment(path: Path) -> tuple[Assignment, list[DraftRow]]:

@@ -93,7 +93,8 @@ class Editor(QWidget):
             STRETCH,
             self._count,
         )
-        terms = scrolling(self.terms)
+        row(self.terms, on=(holder := QWidget()))  # A scroll area would make the card itself transparent.
+        terms = scrolling(holder)
         terms.setFixedWidth(310)
         save = Button("Save assignment", self._ask_to_save, kind="primary", icon="export", tip="Ctrl+S")
         sheet = Button("Sheet for phones", self._ask_for_sheet, icon="file", tip="A page to print or send")

@@ -71,5 +71,5 @@ class Notices(Card):
 
     def change(self, notices: Sequence[str]) -> None:
         self.text.setText("\n".join(notices))
-        self._area.setFixedHeight(min(len(notices) * 40, 100))
+        self._area.setFixedHeight(min(len(notices) * 44, 100))
         self.setVisible(bool(notices))
