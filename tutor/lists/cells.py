@@ -26,6 +26,8 @@ _has_letter = re.compile("[^\\W\\d_]").search
 
 def plain(cell: str, *, is_html: bool) -> str:
     """A meaning or a title, on one line."""
+    if not is_html and cell.isprintable() and "  " not in cell:
+        return cell.strip()
     if is_html and ("<" in cell or "&" in cell or "[" in cell or "\n" in cell):
         lines = html.unescape(_MARKUP.sub("", _LINE_BREAK.sub("\n", cell))).splitlines()
         cell = "; ".join(line.strip() for line in lines if line.strip())
@@ -35,6 +37,11 @@ def plain(cell: str, *, is_html: bool) -> str:
 def sayable(cell: str) -> str:
     """A cell of hanzi or pinyin, without markup, a number before it, or its copy in the other script."""
     if cell.isalpha():
+        return cell
+    word, _, other = cell.partition("[")
+    if other.endswith("]") and word.isalpha() and simplified(other[:-1]) == word:  # Most of a Pleco export.
+        return word
+    if cell.isascii() and cell.isalnum() and cell[0].isalpha():
         return cell
     cell = plain_characters(cell)
     if "<" in cell or "&" in cell or "[" in cell:

@@ -24,7 +24,7 @@ _LOSSY = ("cp949", "cp932", "big5")
 _CLOSE_CALL = 0.2
 _SAMPLE = 2000
 _KANA, _HANGUL = "[ぁ-ヿ]", "[가-힣]"
-_RUN = re.compile(f"(?:{HANZI}|{_KANA}|{_HANGUL})+|{WORD}|{ZHUYIN_WORD}|[^ -~\\s\u3000-\u301f！-？‘-…]")
+_RUN = f"(?:{HANZI}|{_KANA}|{_HANGUL})+|{WORD}|{ZHUYIN_WORD}|[^ -~\\s\u3000-\u301f！-？‘-…]"
 _ADVICE = "Save it as xlsx or as “CSV UTF-8” to be sure."
 
 
@@ -69,12 +69,12 @@ def _is_list(text: str) -> bool:
 
 
 def _mandarin(text: str) -> list[str]:
-    return [run for run in _RUN.findall(text[:_SAMPLE])[:20] if not run.isascii() and try_parse(run)]
+    return [run for run in re.findall(_RUN, text[:_SAMPLE])[:20] if not run.isascii() and try_parse(run)]
 
 
 def _likelihood(text: str) -> float:
     """From 0 to 1: how much of it, outside ASCII, is words rather than the debris of a wrong decoding."""
-    runs = [run for run in _RUN.findall(text) if not run.isascii()][:60]
+    runs = [run for run in re.findall(_RUN, text) if not run.isascii()][:60]
     return (sum(map(_points, runs)) / len(runs) if runs else 1) - text.count("\0")
 
 

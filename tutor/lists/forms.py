@@ -17,7 +17,7 @@ _OPEN, _CLOSE = "(（\\[【〔〈<［", ")）\\]】〕〉>］"
 _BRACKETED = re.compile(f"\\s*[{_OPEN}]([^{_OPEN}{_CLOSE}]*)[{_CLOSE}]")
 _FORMS = re.compile("\\s*(?<!\\d)[|｜/／]\\s*")
 _READINGS = re.compile("\\s*(?:[|｜/／,，;；、]|\\sor\\s|或)\\s*")
-_HOMOGRAPH = re.compile(f"(?<![第周週期拜初高大])(?<={HANZI})[1-9]$|[¹²³⁴⁵①-⑤*＊]+$|^[*＊]")
+_HOMOGRAPH = f"(?<![第周週期拜初高大])(?<={HANZI})[1-9]$|[¹²³⁴⁵①-⑤*＊]+$|^[*＊]"
 _SENTENCE = re.compile("[。！？，!?]")
 _MAX_WORD_LENGTH = (
     30  # With its brackets and other forms. What is longer is a sentence, and is read as it stands.
@@ -36,7 +36,7 @@ def read_entry(hanzi: str, pinyin: str, meaning: str) -> list[Entry]:
     if len(hanzi) > _MAX_WORD_LENGTH or _SENTENCE.search(hanzi):
         return _readings(hanzi, pinyin, meaning)
     hanzi, pinyin = _without_classes(hanzi), _without_classes(pinyin)
-    forms = [_HOMOGRAPH.sub("", form) if len(form) < 5 else form for form in _FORMS.split(hanzi)]
+    forms = [re.sub(_HOMOGRAPH, "", form) if len(form) < 5 else form for form in _FORMS.split(hanzi)]
     if len(forms) == 1 or not all(map(has_hanzi, forms)):
         return _bracketed(forms[0] if len(forms) == 1 else hanzi, pinyin, meaning)
     readings = _READINGS.split(pinyin)

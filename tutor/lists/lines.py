@@ -14,11 +14,9 @@ from tutor.mandarin.words import is_word
 
 _BEFORE_MEANING = re.compile("\\s[-–—=:]\\s|[=—]|(?<![uU]):\\s|\\s(?=[(（][^()（）]*[)）]$)")
 _MAX_WORDS = 40  # In a line that holds both an item and its meaning.
-_HEAD = re.compile(
-    f"[*…]?{HANZI}(?:{HANZI}|[|｜/／…¹²³*]|\\s?[(（\\[【〈][^()（）\\[\\]【】]*[)）\\]】〉])*+(?:[1-9](?!\\S))?"
-)
+_HEAD = f"[*…]?{HANZI}(?:{HANZI}|[|｜/／…¹²³*]|\\s?[(（\\[【〈][^()（）\\[\\]【】]*[)）\\]】〉])*+(?:[1-9](?!\\S))?"
 _HAS_FORMS = re.compile(f"[|｜/／(（\\[【〈¹²³*]|{HANZI}[1-9](?!\\S)|[^\\s{HANZI[1:-1]}][,，、;] ?\\S*[^ -~]")
-_GLUED_MEANING = re.compile(f"({HANZI}{{1,4}})[:：]?([a-z]{{2}}[a-z ,;']*)")
+_GLUED_MEANING = f"({HANZI}{{1,4}})[:：]?([a-z]{{2}}[a-z ,;']*)"
 _CHINESE = f"(?:{HANZI}|[\u3001-\u301f！（），：；？“”])"
 
 
@@ -30,7 +28,7 @@ def read_line(line: str) -> list[Entry]:
 
 def _with_forms(line: str) -> list[Entry]:
     """A textbook's entry: 长 cháng, zhǎng long; to grow. [] for any other line."""
-    head = _HEAD.match(line)
+    head = re.match(_HEAD, line)
     if not head:
         return read_entry("", line, "") if re.fullmatch(f"{WORD}(?: ?[/|] ?{WORD})+", line) else []
     if line[head.end() :][:1].strip() and line[head.end() - 1] not in ")）]】〉":
@@ -54,7 +52,9 @@ def _is_pinyin(word: str) -> bool:
 
 
 def _split(line: str) -> Entry:
-    if (glued := _GLUED_MEANING.fullmatch(line)) and (len(glued[1]) == 1 or is_word(simplified(glued[1]))):
+    if (glued := re.fullmatch(_GLUED_MEANING, line)) and (
+        len(glued[1]) == 1 or is_word(simplified(glued[1]))
+    ):
         line = f"{glued[1]} {glued[2]}"
     for cut in list(_BEFORE_MEANING.finditer(line))[:3]:
         head, tail = line[: cut.start()], line[cut.end() :].strip("()（） ")

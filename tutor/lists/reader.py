@@ -24,7 +24,7 @@ _has_digit = re.compile("[a-z][1-5]").search
 _UNNAMED_SHEET = re.compile(
     "(Sheet|Tabelle|Feuille?|Hoja|Foglio|Planilha|Arkusz|List|Лист|工作表|시트) ?\\d*"
 )
-_LOST = re.compile(f"^\\?|\\?(?:\\?|{HANZI})|^{HANZI}{{1,2}}(?<![吗嗎呢谁誰么麼麽])\\?(?!\\S)")
+_LOST = f"^\\?|\\?(?:\\?|{HANZI})|^{HANZI}{{1,2}}(?<![吗嗎呢谁誰么麼麽])\\?(?!\\S)"
 _SECTION = re.compile(
     "第.{1,5}(课|課|单元|單元|周|週|章)([\\s:：].*)?|.{0,12}(生词表|生詞表|词汇表|詞彙表)"
     "|HSK ?\\d.*|[^\\W\\d]{4,} \\d+\\b(?!.*\\d).*",
@@ -192,15 +192,16 @@ class _Reader:
 
     def _lesson(self, row: Row, layout: Layout, header: list[str]) -> str:
         for column in layout.lessons:
-            if label := plain(_cell(row, column), is_html=self._table.html)[:100]:
+            if (label := _cell(row, column)) and label != self._labels.get(column):
+                label = plain(label, is_html=self._table.html)[:100]
                 name = header[column] if column < len(header) and label.replace(".", "").isdecimal() else ""
                 self._labels[column] = (
                     f"第{label}{name[0]}" if name[:1] in ("课", "課") else f"{name} {label}".strip()
                 )
         own = self._table.lessons.get(row.number) or self._heading
-        if not self._labels and (
-            not self._table.lesson or (own and _UNNAMED_SHEET.fullmatch(self._table.lesson))
-        ):
+        if not self._labels and not (own and self._table.lesson):
+            return own or self._table.lesson
+        if not self._labels and _UNNAMED_SHEET.fullmatch(self._table.lesson):
             return own
         names = (self._table.lesson, *([self._labels[i] for i in sorted(self._labels)] or [own]))
         return "/".join(dict.fromkeys(filter(None, names)))
@@ -254,7 +255,7 @@ class _Reader:
         if is_plain and (known := quick.numbered(hanzi, pinyin)):
             self.items.append(Item(known, hanzi, meaning, speaker, lesson, guessed=not pinyin))
             return
-        if "\ufffd" in hanzi or (self._table.lossy and _LOST.search(cells[0])):
+        if "\ufffd" in hanzi or (self._table.lossy and re.search(_LOST, cells[0])):
             raise TutorError(
                 f"“{shorten(cells[0])}” lost a character when the file was saved: save it as xlsx or UTF-8."
             )
@@ -285,11 +286,12 @@ def _after_name(cell: str) -> str:
 
 def _spans_columns(row: Row, layout: Layout) -> bool:
     """Whether it is a heading such as "Food", merged across a table."""
+    if row.cells.count("") < len(row.cells) - 1:
+        return False
     column = next(i for i, cell in enumerate(row.cells) if cell)
     return (
         column <= min(layout.items[0])
         and column not in (*layout.lessons, layout.meaning, layout.speaker)
-        and not any(row.cells[column + 1 :])
         and not row.cells[column].rstrip(".").isdecimal()
         and not has_pinyin_tone(row.cells[column])
         and (column < min(layout.items[0]) or not _is_meant_as_item(row.cells[column]))

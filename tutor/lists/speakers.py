@@ -10,9 +10,7 @@ from tutor.mandarin.words import is_word
 
 _NAME = f"(?:{HANZI}|[· 　]){{1,8}}[A-Z0-9]?|[A-ZＡ-ＺÀ-Þ][^\\W_]*(?:[ .'’&/-]+[^\\W_]+){{0,2}}"
 _ASIDE = "(?:\\s?[(（][^()（）]{1,12}[)）])?"  # 小林（笑）：
-_LINE = re.compile(
-    f"(?:({_NAME}){_ASIDE}\\s?[:：︰﹕](?!\\d\\d)|【({_NAME})】(?=\\s*{HANZI}))\\s*(.*)", re.DOTALL
-)
+_LINE = f"(?s)(?:({_NAME}){_ASIDE}\\s?[:：︰﹕](?!\\d\\d)|【({_NAME})】(?=\\s*{HANZI}))\\s*(.*)"
 may_have_speaker = re.compile("[:：︰﹕]|^【").search
 _LETTER = re.compile("[A-ZＡ-Ｚ甲乙丙丁男女问問答]\\d?")
 _REPORTED = tuple("说說问問道喊叫想答")  # 他说：…… is part of a story.
@@ -21,7 +19,7 @@ _ENDS_SENTENCE = re.compile("[。！？!?…～]|\\.$")
 
 def split_speaker(cell: str) -> tuple[str, str]:
     """The name before a colon and what follows it; or "" and the whole."""
-    found = _LINE.fullmatch(cell) if may_have_speaker(cell) else None
+    found = re.fullmatch(_LINE, cell) if may_have_speaker(cell) else None
     name = (found[1] or found[2]).strip() if found else ""
     if not found or (len(name) > 1 and name.endswith(_REPORTED)):
         return "", cell

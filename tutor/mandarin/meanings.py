@@ -22,11 +22,11 @@ SOURCE = "data/cedict_1_0_ts_utf-8_mdbg.txt.gz"
 
 _MAX_LENGTH = 70  # Further senses are left out once a meaning is this long.
 _MAX_SYLLABLES = 12
-_LINE = re.compile(f"\\S+ ({HANZI}+) \\[([^]]+)\\] /(.*)/")
+_LINE = f"\\S+ ({HANZI}+) \\[([^]]+)\\] /(.*)/"
 # Senses that only point elsewhere or name someone, and notes on grammar and pronunciation.
 _ASIDE = re.compile(r"(\(\w+\) )?((old |erhua |\w+ )?variant of|see |used in |surname |abbr\. for)")
 _NOTE = re.compile(r"CL:|(also|Taiwan|colloquial|coll\.) pr\.|Kangxi radical|also written")
-_REFERENCE = re.compile(f"(?:{HANZI}+\\|)?({HANZI}+)\\[[^]]*\\]")
+_REFERENCE = f"(?:{HANZI}+\\|)?({HANZI}+)\\[[^]]*\\]"
 _SPELLING = re.compile(r"\[((?:[A-Za-z:]+[1-5] ?)+)\]")
 
 
@@ -82,7 +82,7 @@ def _meaning(hanzi: str, pinyin: str, look_up: Callable[[str], list[_Entry]]) ->
         return other_sounds, entry.minor, sum(a.tone != b.tone for a, b in pairs), -len(entry.senses)
 
     best = min(entries, key=rank)
-    pointed = _REFERENCE.search(best.senses[0]) if best.minor and "variant of" in best.senses[0] else None
+    pointed = re.search(_REFERENCE, best.senses[0]) if best.minor and "variant of" in best.senses[0] else None
     if pointed and pointed[1] != word:
         best = min(look_up(pointed[1]), key=rank, default=best)
     return _brief(best)
@@ -161,7 +161,7 @@ def _brief(entry: _Entry) -> str:
     senses = [sense for sense in entry.senses if not _ASIDE.match(sense)] or entry.senses
     text = ""
     for sense in senses:
-        sense = _REFERENCE.sub(r"\1", re.sub(r" ?\(CL:[^)]*\)", "", sense))
+        sense = re.sub(_REFERENCE, r"\1", re.sub(r" ?\(CL:[^)]*\)", "", sense))
         sense = _SPELLING.sub(lambda m: "".join(with_mark(s.base, s.tone) for s in _syllables(m[1])), sense)
         if text and len(text) + len(sense) > _MAX_LENGTH:
             break
@@ -186,7 +186,7 @@ def _entry_at(position: int) -> _Entry | None:
     """The entry whose headword or pinyin is there; None among its senses, or if it is not all Mandarin."""
     text = _text()
     start = text.rfind(b"\n", 0, position) + 1
-    line = _LINE.match(text[start : text.find(b"\n", position)].decode())
+    line = re.match(_LINE, text[start : text.find(b"\n", position)].decode())
     if not line or b"/" in text[start:position] or not (syllables := _syllables(line[2])):
         return None
     senses = tuple(sense for sense in line[3].split("/") if not _NOTE.match(sense)) or ("",)

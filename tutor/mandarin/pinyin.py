@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from tutor.errors import TutorError
-from tutor.mandarin.syllables import NEUTRAL, SYLLABLES
+from tutor.mandarin.syllables import NEUTRAL, SYLLABLES, with_mark
 
 NO_TONE = 0
 
@@ -49,6 +49,8 @@ _LONGEST_WORD = 30_000  # More letters than the longest text that a prompt may h
 @lru_cache(maxsize=4096)
 def read_word(word: str) -> tuple[Spelled, ...]:
     """The syllables of a match of `WORD`."""
+    if word in _plain_syllables():
+        return (_plain_syllables()[word],)
     text = unicodedata.normalize("NFKD", word[:_LONGEST_WORD]).lower().translate(_LOOKALIKES)
     text = _LATE_R.sub(r"r\1", _UMLAUT.sub(r"v\1", text.replace(" \u0301", "'")))
     syllables: list[Spelled] = []
@@ -71,6 +73,17 @@ def read_word(word: str) -> tuple[Spelled, ...]:
                 found = (*found[:-1], found[-1]._replace(tone=tone))
             syllables += found
     return tuple(syllables)
+
+
+@cache
+def _plain_syllables() -> dict[str, Spelled]:
+    """Each syllable as dictionaries spell it, with a mark and with a number: far the commonest words to read."""
+    return {
+        text: Spelled(base, tone)
+        for base in SYLLABLES
+        for tone in (1, 2, 3, 4)
+        for text in (with_mark(base, tone), f"{base}{tone}")
+    }
 
 
 def shorten(text: str) -> str:
