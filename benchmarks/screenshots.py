@@ -35,9 +35,6 @@ ALL, DOCS = Path("build/screenshots"), Path("docs/images")
 FOR_DOCS = {
     "course": "light",
     "practice": "light",
-    "tongue": "dark",
-    "listen": "light",
-    "progress": "light",
     "read-aloud": "light",
 }
 DAYS = 8
