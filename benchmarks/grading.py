@@ -58,7 +58,7 @@ def processor_s() -> float:
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from benchmarks.desk import settle, timed
+    from benchmarks.desk import settle, timed, wait
     from tutor.ui.shell import launch
 
     corpus = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/corpus")
@@ -76,6 +76,7 @@ def main() -> None:
             window,
             f"{STUDENTS} students with {TAKES} takes (target {TARGET_S} s)",
             lambda: view.open_files([hand_ins]),
+            lambda: wait(600, lambda: not window.context.worker.busy),
         )
         print(f"  which took {processor_s() - before_s:.1f} s of processor time, in all processes")
         report = view.grader.report
