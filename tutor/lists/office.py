@@ -30,7 +30,7 @@ def read_workbook(data: bytes) -> list[Table]:
     tables = []
     for name in names:
         try:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         except CalamineError as error:
             raise _scattered(name) if "limit" in str(error) else error from None
         if sheet.total_height * sheet.total_width > _MAX_CELLS:
