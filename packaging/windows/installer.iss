@@ -10,6 +10,9 @@ PrivilegesRequired=lowest
 ArchitecturesAllowed=x64compatible
 ArchitecturesInstallIn64BitMode=x64compatible
 ChangesAssociations=yes
+#ifdef Quick
+Compression=none
+#endif
 SourceDir=..\..
 SetupIconFile=build\stage\icon.ico
 UninstallDisplayIcon={app}\Mandarin Tutor.exe

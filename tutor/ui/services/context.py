@@ -64,6 +64,7 @@ class Context(QObject):
         self._closed = False
         self._learner_id = self.learner.id
         self._apply_settings()
+        self.characters("马")  # A converter is slow to load: better now than in the middle of a drill.
 
     @property
     def learner(self) -> Learner:
@@ -82,7 +83,11 @@ class Context(QObject):
             if done:
                 done()
 
-        self.worker.run(lambda: change(self.profiles), changed, failed)
+        def work() -> None:
+            change(self.profiles)
+            self.characters("马")  # A converter is slow to load: better here than in the GUI thread.
+
+        self.worker.run(work, changed, failed)
 
     def reload_learners(self) -> None:
         """Catch up with another open copy of the app, and try again to save anything that is waiting."""
@@ -151,6 +156,5 @@ class Context(QObject):
 
     def _apply_settings(self) -> None:
         theme.apply(self.learner.theme)
-        self.characters("马")  # A converter is slow to load: better now than in the middle of a drill.
         if self.recorder.device != self.learner.microphone:
             self.recorder.use(self.learner.microphone)
