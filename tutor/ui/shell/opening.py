@@ -36,12 +36,12 @@ def open_paths(context: Context, show_tab: ShowTab, paths: list[Path], sound_tab
         """Returns what is left to do in the GUI thread."""
         if files.is_sound(paths[0]):
             return score
-        from tutor.classroom import archive, homework
+        from tutor.classroom import archive, homework, inbox
         from tutor.study.importing import is_export
 
         if is_export(paths[0]):
             return partial(finish, lambda: show_tab("settings").data.import_from(paths[0]), "history")
-        kinds = ["hand-in" if path.is_dir() else archive.kind_of(path) for path in paths]
+        kinds = ["hand-in" if inbox.is_download(path) else archive.kind_of(path) for path in paths]
         if "hand-in" in kinds:
             return lambda: show_tab("teach").open_files(paths)
         # Several assignments and replies are all kept, for later. A list is not kept, so it opens alone.
