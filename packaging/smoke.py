@@ -12,7 +12,7 @@ import docx
 import openpyxl
 
 SOUNDS = Path(__file__).resolve().parents[1] / "tests/audio/sounds"
-WINDOW_WAIT_S = 120
+WAIT_S = 300
 
 
 class Bundle:
@@ -25,16 +25,21 @@ class Bundle:
 
     def expect(self, wanted: list[str], *arguments: object, status: tuple[int, ...] = (0,)) -> str:
         command = [self.program, *map(str, arguments)]
-        run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **self.options)
-        if run.returncode not in status or not all(text in run.stdout for text in wanted):
-            sys.exit(f"FAILED: {arguments} gave {run.returncode}, not {wanted}:\n{run.stdout}{run.stderr}")
+        # Files, not pipes: under Wine a pipe stays open in the desktop process that the program has started.
+        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+            code = subprocess.call(command, stdout=output, stderr=errors, timeout=WAIT_S, **self.options)
+            output.seek(0)
+            errors.seek(0)
+            said, complaints = (file.read().decode(errors="replace") for file in (output, errors))
+        if code not in status or not all(text in said for text in wanted):
+            sys.exit(f"FAILED: {arguments} gave {code}, not {wanted}:\n{said}{complaints}")
         print("ok:", *arguments[:2], flush=True)
-        return run.stdout
+        return said
 
     def open_window(self, *arguments: str) -> None:
         """It has done its work once it has kept the assignment that it was given."""
         with subprocess.Popen([self.program, *arguments], **self.options) as app:
-            deadline = time.monotonic() + WINDOW_WAIT_S
+            deadline = time.monotonic() + WAIT_S
             while not (kept := any(self.folder.glob("home/learners/*/assignments/*.assignment"))):
                 if app.poll() is not None or time.monotonic() > deadline:
                     break

@@ -3,7 +3,8 @@
 #
 #   packaging/wine.sh tests [PYTEST_ARGUMENTS...]   the tests, with Windows' Python and wheels
 #   packaging/wine.sh bundle [BUILD_ARGUMENTS...]   builds the bundle, and runs smoke.py on it
-#   packaging/wine.sh installer ISCC.exe            then builds the installer, and installs, runs and removes it
+#   packaging/wine.sh smoke                         runs smoke.py again
+#   packaging/wine.sh installer ISCC.exe [/DQuick]  then builds the installer, and installs, runs and removes it
 #
 # Needs uv, micromamba, and: apt install wine wine64 binutils. The installer also needs wine32.
 set -euo pipefail
@@ -69,9 +70,13 @@ bundle)
     rm -rf "$work/bundle" && cp -rl dist/mandarin-tutor "$work/bundle"
     smoke_test "$work/bundle"
     ;;
+smoke)
+    smoke_test "$work/bundle"
+    ;;
 installer)
-    version=$(uv version --short)
-    run "$2" /Qp "/DVersion=$version" 'packaging\windows\installer.iss'
+    run winecfg -v win10
+    version=$(sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+    run "$2" /Q "/DVersion=$version" "${@:3}" 'packaging\windows\installer.iss'
     run "dist/mandarin-tutor-$version-setup.exe" /VERYSILENT /SUPPRESSMSGBOXES "/DIR=$(windows_path "$work/installed")"
     run reg query 'HKCU\Software\Classes\.assignment'
     smoke_test "$work/installed"
@@ -80,7 +85,7 @@ installer)
     test ! -e "$work/installed/mandarin-tutor.exe"
     ;;
 *)
-    sed -n '2,8s/^# \?//p' "$0" >&2
+    sed -n '2,9s/^# \?//p' "$0" >&2
     exit 2
     ;;
 esac
