@@ -21,6 +21,8 @@ export WINEPATH
 
 # Wine's Python cannot start on a terminal or a file, so its output is piped.
 run() { wine "$@" </dev/null 2>&1 | cat; }
+# Inno Setup and its installers are 32-bit programs, which conda's 64-bit DLLs would stop.
+run_plain() { WINEPATH="" WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d" run "$@"; }
 
 install_libraries() {
     local options=(-q --target "$python/Lib/site-packages" --python-version 3.11 --python-platform x86_64-pc-windows-msvc)
@@ -43,18 +45,25 @@ forward_icu() {
     ld -m i386pep --shared -e 0 -o "$python/icuuc.dll" "$work/icuuc.def"
 }
 
+# Libraries written in Rust need one function of this DLL, which Wine 8 also lacks.
+forward_random() {
+    printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
+    ld -m i386pep --shared -e 0 -o "$python/bcryptprimitives.dll" "$work/random.def"
+}
+
 set_up() {
     mkdir -p "$work"
     [ -d "$python" ] || micromamba create -y -q -p "$python" --platform win-64 -c conda-forge python=3.11
     [ -d "$work/icu" ] || micromamba create -y -q -p "$work/icu" --platform win-64 -c conda-forge icu
     install_libraries
     [ -f "$python/icuuc.dll" ] || forward_icu
-    [ -d "$WINEPREFIX" ] || run winecfg -v win10
+    [ -f "$python/bcryptprimitives.dll" ] || forward_random
+    [ -d "$WINEPREFIX" ] || run_plain winecfg -v win10
 }
 
 # The DLLs that are copied are what Windows itself would provide.
 smoke_test() {
-    cp "$python"/{ucrtbase,icuuc,icuuc[0-9]*,icudt[0-9]*}.dll "$1"
+    cp "$python"/{ucrtbase,bcryptprimitives,icuuc,icuuc[0-9]*,icudt[0-9]*}.dll "$1"
     run "$python/python.exe" packaging/smoke.py "$(windows_path "$1/mandarin-tutor.exe")"
 }
 
@@ -74,13 +83,13 @@ smoke)
     smoke_test "$work/bundle"
     ;;
 installer)
-    run winecfg -v win10
+    run_plain winecfg -v win10
     version=$(sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
-    run "$2" /Q "/DVersion=$version" "${@:3}" 'packaging\windows\installer.iss'
-    run "dist/mandarin-tutor-$version-setup.exe" /VERYSILENT /SUPPRESSMSGBOXES "/DIR=$(windows_path "$work/installed")"
-    run reg query 'HKCU\Software\Classes\.assignment'
+    run_plain "$2" /Q "/DVersion=$version" "${@:3}" 'packaging\windows\installer.iss'
+    run_plain "dist/mandarin-tutor-$version-setup.exe" /VERYSILENT /SUPPRESSMSGBOXES "/DIR=$(windows_path "$work/installed")"
+    run_plain reg query 'HKCU\Software\Classes\.assignment'
     smoke_test "$work/installed"
-    run "$work/installed/unins000.exe" /VERYSILENT
+    run_plain "$work/installed/unins000.exe" /VERYSILENT
     wineserver --wait
     test ! -e "$work/installed/mandarin-tutor.exe"
     ;;

@@ -3,7 +3,7 @@
 AppId=mandarin-tutor
 AppName=Mandarin Tutor
 AppVersion={#Version}
-DefaultDirName={autopf}\Mandarin Tutor
+DefaultDirName={localappdata}\Programs\Mandarin Tutor
 DisableProgramGroupPage=yes
 MinVersion=10.0.17763
 PrivilegesRequired=lowest

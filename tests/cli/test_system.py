@@ -1,15 +1,19 @@
 """The program as a process: how it is started and ended, and what `doctor` says of a broken machine."""
 
 import os
+import runpy
 import signal
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from tutor import errors
 from tutor.cli import main
+from tutor.errors import TutorError
+from tutor.saving import replacing
 from tutor.study.history import History
 from tutor.study.profiles import Profiles
 
@@ -101,3 +105,24 @@ def test_on_windows_the_cure_for_a_missing_dll_is_the_runtime(monkeypatch):
         patch.setattr(sys, "platform", "win32")
         cure = errors.cure_for(ImportError("DLL load failed while importing QtCore: not found."))
     assert "Visual C++ runtime" in cure
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="other systems replace a file that is open")
+def test_a_report_that_is_open_elsewhere_is_named_and_left_whole(tmp_path):
+    (report := tmp_path / "report.xlsx").write_text("last week's")
+    with report.open(), pytest.raises(TutorError, match="open in another program"), replacing(report) as file:
+        file.write(b"this week's")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["last week's"]
+
+
+def test_a_bundle_s_notices_have_the_texts_that_wheels_leave_out():
+    notices = runpy.run_path(str(Path(__file__).parents[2] / "packaging/notices.py"))["notices"](
+        with_voice=True
+    )
+    for section, text in [
+        ("Whisper", "TERMS AND CONDITIONS FOR USE"),
+        ("Qt", "GNU LESSER GENERAL PUBLIC LICENSE"),
+        ("FFmpeg", "Version 2.1, February 1999"),
+        ("PortAudio", "Ross Bencina"),
+    ]:
+        assert text in notices.split(f"\n{section}\n{'=' * len(section)}\n")[1][:3000]
