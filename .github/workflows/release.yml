@@ -34,7 +34,7 @@ jobs:
           apt-get update
           apt-get install -y --no-install-recommends git ca-certificates binutils fonts-noto-cjk \
             libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 libportaudio2 \
-            libpulse0 libgssapi-krb5-2 libbrotli1 libxrandr2 libdrm2
+            libpulse0 libgssapi-krb5-2 libbrotli1 libxrandr2 libdrm2 libva2 libva-drm2
       - if: runner.os == 'Windows'
         run: choco install innosetup --no-progress -y
       - uses: actions/checkout@v7

@@ -78,6 +78,14 @@ def test_an_mp3_with_no_header_is_kept_after_one_that_has_one():
     assert glides_in(*read_sound(encoded("MP3") + PHONE.with_name("no-header.mp3").read_bytes())) == 2
 
 
+def test_an_mp3_that_is_cut_short_gives_what_it_has_and_prints_nothing(capfd):
+    whole = encoded("MP3")
+    assert 0.3 < len(read_sound(whole[: len(whole) * 2 // 3])[0]) / 16000 < 0.9
+    with pytest.raises(TutorError, match="is damaged"):
+        read_sound(whole[:21])
+    assert capfd.readouterr().err == ""
+
+
 def test_plain_files_start_no_decoder(monkeypatch):
     monkeypatch.setattr(ffmpeg, "decode", pytest.fail)
     for kind in ("WAV", "FLAC", "OGG", "MP3"):

@@ -28,6 +28,8 @@ LIBRARIES = {
     "libgssapi_krb5.so.2": "libgssapi-krb5-2",
     "libbrotlidec.so.1": "libbrotli1",
     "libXrandr.so.2": "libxrandr2",
+    "libva.so.2": "libva2",
+    "libva-drm.so.2": "libva-drm2",
     "libdrm.so.2": "libdrm2",
     "libEGL.so.1": "libegl1",
     "libGL.so.1": "libgl1",

@@ -127,16 +127,16 @@ def _decode(source: Path | bytes) -> tuple[NDArray[Any], int]:
     """Samples as (frames, channels), and their rate."""
     with _open(source) as stream:
         # Only what starts as a sound goes to FFmpeg, which would also follow a playlist.
-        known = _SIGNATURES.match(stream.read(_HEAD_BYTES))
-        size = stream.seek(0, io.SEEK_END)
+        known = _SIGNATURES.match(head := stream.read(_HEAD_BYTES))
+        size, empty = stream.seek(0, io.SEEK_END), False
         stream.seek(0)
         try:
-            file = soundfile.SoundFile(stream)
+            file = None if _is_broken_mp3(head, size) else soundfile.SoundFile(stream)
         except soundfile.SoundFileError:
             if not known:
                 raise
-            empty = False
-        else:
+            file = None
+        if file is not None:
             with file:
                 empty, mp3 = file.frames == 0, file.format == "MP3"
                 # An MP3's length may be only a guess, which libsndfile keeps to.
@@ -151,6 +151,15 @@ def _decode(source: Path | bytes) -> tuple[NDArray[Any], int]:
     if decoded := ffmpeg.decode(source, MAX_DURATION_S, MAX_VALUES):
         return decoded
     raise TutorError("The recording is empty.") if empty else _Damaged
+
+
+def _is_broken_mp3(head: bytes, size: int) -> bool:
+    """Whether it is cut short, or longer than its header says. libsndfile prints warnings about those."""
+    if header := _MP3_HEADER.match(head):
+        flags, _, stated = (int.from_bytes(head[header.end() + at :][:4]) for at in (0, 4, 8))
+        if flags & 3 == 3 and stated:  # It states its frames and its bytes.
+            return not stated <= size <= 1.01 * stated + _OLD_TAG_BYTES
+    return bool(_MP3_TAG.match(head) or re.match(_MP3_FRAME, head)) and size < _HEAD_BYTES // 2
 
 
 def _read_to_its_end(stream: BinaryIO, size: int) -> bool:
