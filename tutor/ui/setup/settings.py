@@ -92,7 +92,7 @@ class SettingsView(QWidget):
     def _voice_card(self) -> Card:
         manage = Button("Get the voice…", lambda: offer_voice(self._context, self), icon="download")
         caption = "Download it once, or install it from a folder. It then works offline."
-        return Card(_setting("Recordings of every syllable", caption, manage), title="Native voice")
+        return Card(_setting("Recordings of every syllable", caption, manage), STRETCH, title="Native voice")
 
     def _choice(self, field: str, title: str, caption: str, choices: Mapping[str, str]) -> QLayout:
         control = self.choices[field] = Segments(title, choices)
