@@ -150,6 +150,7 @@ def test_a_small_screen_has_room_for_every_button(window, context, settle, qtbot
     practice = window.show_tab("practice")
     window.resize(910, 440)
     settle()
+    practice.stage.sounds.native.relabel("As long as in a much wider font " * 2)
     qtbot.wait(20)
     assert window.size().toTuple() == (910, 440)
     for button in (*window.tabs.values(), practice.next, practice.stage.listening, practice.stage.plots):

@@ -59,7 +59,7 @@ class PromptLine(QWidget):
         self._prompt, self._meaning, self._layout = Prompt("", ()), "", _Layout()
         self.marks: Sequence[bool] = ()
         self._chosen = self._done = 0
-        self.setMinimumSize(260, _HEIGHT)
+        self.setMinimumSize(200, _HEIGHT)
 
     def show_prompt(self, prompt: Prompt, meaning: str) -> None:
         self._prompt, self._meaning = prompt, meaning

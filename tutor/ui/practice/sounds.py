@@ -78,6 +78,7 @@ class SoundBar(QWidget):
         for key, button in zip("NMCSO", buttons, strict=True):
             shortcut(self, key, button.click)
         row(*buttons, self.get_voice, gap=6, on=self)
+        self.setMinimumWidth(300)  # In a wide font its buttons give way, and Next stays on the screen.
         self.get_voice.hide()
         self.set_reference(None)
         self.set_take(None)
