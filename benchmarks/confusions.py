@@ -5,9 +5,12 @@ from collections import defaultdict
 import numpy as np
 
 from testbed.dev import as_take, limit, percent, print_table, sample
-from tutor import analyze
 from tutor.acoustics.sound import RATE
+from tutor.mandarin.parse import parse
 from tutor.mandarin.syllables import SYLLABLES
+from tutor.scoring.analysis import assess
+from tutor.scoring.evidence.speech import listen
+from tutor.scoring.settings import Speaker
 
 WORST, LEAST_TRIALS = 6, 30
 
@@ -15,11 +18,15 @@ WORST, LEAST_TRIALS = 6, 30
 def main() -> None:
     passed = defaultdict(list)
     for clip in sample("syllables", limit(__doc__, 2000)):
-        take, base, tone = as_take(clip.load()), clip.row["pinyin"][:-1], clip.row["pinyin"][-1]
+        speech, base, tone = (
+            listen(as_take(clip.load()), RATE),
+            clip.row["pinyin"][:-1],
+            clip.row["pinyin"][-1],
+        )
         said, final = SYLLABLES[base]
         for other, (asked, its_final) in SYLLABLES.items():
             if its_final == final and asked != said:
-                passed[said, asked].append(analyze(take, RATE, other + tone).ok is True)
+                passed[said, asked].append(assess(speech, parse(other + tone), Speaker()).ok)
     trials = np.concatenate(list(passed.values()))
     print(f"{percent(trials)}% of {len(trials)} wrong initials pass.\n")
     common = [(pair, each) for pair, each in passed.items() if len(each) >= LEAST_TRIALS]

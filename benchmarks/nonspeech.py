@@ -4,7 +4,7 @@ import numpy as np
 import soxr
 
 from testbed.dev import as_take, limit, percent, print_table, sample
-from testbed.edits import whispered
+from training.edits.surroundings import whispered
 from tutor import analyze
 from tutor.acoustics.sound import RATE, Floats
 from tutor.mandarin.syllables import SYLLABLES

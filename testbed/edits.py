@@ -3,8 +3,6 @@
 import numpy as np
 import parselmouth
 from parselmouth.praat import call, run
-from scipy.ndimage import gaussian_filter
-from scipy.signal import istft, stft
 
 from tutor.acoustics.aspiration import splice
 from tutor.acoustics.sound import RATE, Floats
@@ -20,13 +18,6 @@ VOICES = {
 
 CONTOURS = {1: [3.5, 3.5, 3.5], 2: [-2.5, -2, 4], 4: [5, 3, -3.5]}
 """Semitones from the middle of the take."""
-
-
-def whispered(take: Floats, rng: np.random.Generator) -> Floats:
-    """Noise with the take's formants."""
-    hz, _, voice = stft(take, RATE)
-    formants = gaussian_filter(np.abs(voice) ** 2, (2, 1)) ** 0.5 * (hz[:, None] / 700).clip(max=1) ** 2
-    return istft(formants * stft(rng.standard_normal(len(take)), RATE)[2], RATE)[1]
 
 
 def in_voice(take: Floats, own_hz: float, mid_hz: float, formants: float) -> Floats:

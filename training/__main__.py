@@ -1,21 +1,21 @@
 """Train every model from a corpus folder into models. A run that was stopped goes on where it was."""
 
 import argparse
-from dataclasses import fields
+import shutil
+from dataclasses import fields, replace
 from pathlib import Path
 
 from training.data.hmm import align_corpus
 from training.data.utterances import load_utterances
-from training.models.checksums import write_checksums
-from training.models.export import export, export_onsets
+from training.models.classifier import train_classifier
+from training.models.export import export, export_classifier
 from training.models.network import Recipe, train_network
 from training.models.norms import write_norms
-from training.models.onsets import train_onsets
-from training.models.proficiency_norms import measure_proficiency_norms
 from training.models.tone_gmms import fit_tone_gmms
+from training.models.verdict.__main__ import calibrate
 from tutor.errors import TutorError
 from tutor.resources import MODELS
-from tutor.scoring.evidence import network, onsets
+from tutor.scoring.evidence import classifier, network
 
 
 def main() -> None:
@@ -31,14 +31,17 @@ def main() -> None:
     corpus, work = options.pop("corpus"), options.pop("work")
     work.mkdir(parents=True, exist_ok=True)
     align_corpus(corpus, work)
-    trained = train_network(corpus, work, Recipe(**options))
+    recipe = Recipe(**options)
+    if recipe.start_from:  # It may be the very folder that is about to be written.
+        if not (work / "start").exists():
+            shutil.copytree(recipe.start_from, work / "start")
+        recipe = replace(recipe, start_from=work / "start")
+    trained = train_network(corpus, work, recipe), train_classifier(corpus, work, recipe)
+    export(trained[0], MODELS / network.FILE)
+    export_classifier(trained[1], MODELS / classifier.FILE)
     fit_tone_gmms(corpus, work, MODELS)
-    export(trained, MODELS / network.FILE)
-    export_onsets(train_onsets(corpus, work, options["seed"]), MODELS / onsets.FILE)
     write_norms(load_utterances(corpus, work, "train"), MODELS)
-    write_checksums()
-    measure_proficiency_norms(corpus, MODELS)  # It runs the other models.
-    write_checksums()
+    calibrate(corpus, work)
 
 
 if __name__ == "__main__":

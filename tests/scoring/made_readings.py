@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from tests.study.made_takes import verdict
 from tutor.mandarin.parse import parse
+from tutor.mandarin.syllables import TWINS, UNASPIRATED
+from tutor.scoring.assessment import Feedback
 
 SYLLABLE_S = 0.25
 
@@ -20,6 +22,10 @@ def reading(text, *, heard=None, unsaid=(), pauses_s=None, boundary_gop=0.0, eve
             parts[name] = (
                 replace(part, heard=wrong or part.heard, ok=False, score=2, gop=-4.0) if bad else part
             )
+        plain = (
+            (heard or {}).get((index, "initial")) == TWINS.get(result.initial.expected, "-") in UNASPIRATED
+        )
+        parts["feedback"] = (Feedback("unaspirated", "No puff."),) * plain
         end_s = now_s + SYLLABLE_S * (index not in unsaid)
         results.append(
             replace(

@@ -3,12 +3,14 @@ import shutil
 import numpy as np
 import pytest
 
-from testbed.edits import in_voice, whispered
+from testbed.edits import in_voice
+from training.edits.surroundings import whispered
 from tutor import TutorError, analyze, resources
 from tutor.acoustics.resynthesis import hum
 from tutor.scoring import norms
 from tutor.scoring.analysis import warm_up
-from tutor.scoring.evidence import network, onsets, tone_gmms
+from tutor.scoring.evidence import classifier, network, tone_gmms
+from tutor.scoring.verdict import weights
 
 RATE = 16000
 
@@ -105,7 +107,9 @@ def test_samples_that_cannot_be_read_are_refused_with_the_cause(samples, rate, c
         analyze(samples, rate, "pa4")
 
 
-@pytest.mark.parametrize("name", [network.FILE, onsets.FILE, norms.FILE, tone_gmms.FILE, resources.CHECKSUMS])
+@pytest.mark.parametrize(
+    "name", [network.FILE, classifier.FILE, weights.FILE, norms.FILE, tone_gmms.FILE, resources.CHECKSUMS]
+)
 @pytest.mark.parametrize("fault", ["missing", "damaged"])
 def test_a_missing_or_damaged_model_is_named(tmp_path, monkeypatch, name, fault):
     models = shutil.copytree(resources.MODELS, tmp_path / "models")
@@ -115,7 +119,7 @@ def test_a_missing_or_damaged_model_is_named(tmp_path, monkeypatch, name, fault)
         contents[0 if name == resources.CHECKSUMS else len(contents) // 2] ^= 1
         (models / name).write_bytes(contents)
     monkeypatch.setattr(resources, "MODELS", models)
-    for loader in (network.session, norms._norms, tone_gmms._shipped):
+    for loader in (network.session, norms._norms, tone_gmms._shipped, weights.shipped):
         loader.cache_clear()
     with pytest.raises(TutorError, match=f"is {fault}. Install"):
         warm_up()

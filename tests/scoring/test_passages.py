@@ -45,7 +45,7 @@ def test_one_wrong_syllable_fails_alone(sentences):
     assessment = analyze(take, RATE, " ".join([*words[:7], "mao2", *words[8:]]))
     assert {i for i, result in enumerate(assessment.syllables) if not result.ok} ^ wrong_before == {7}
     assert assessment.events == ()
-    assert assessment.text.startswith("In máo:")
+    assert "In máo:" in assessment.text
 
 
 def test_knowing_the_words_does_not_supply_a_missing_puff(sentences):
@@ -95,6 +95,7 @@ def test_a_long_reading_that_leaves_out_a_sentence_and_stops_early(sentences):
     spoken = [result for result in assessment.syllables if result.said]
     assert np.mean([result.ok for result in spoken]) > 0.9
     assert (np.diff([time_s for result in spoken for time_s in (result.start_s, result.end_s)]) >= 0).all()
+    assert not assessment.ok and assessment.text.startswith(f"I heard {len(spoken)} of the")
     assert len(done) > 3
     assert done == sorted(done)
 
@@ -102,8 +103,8 @@ def test_a_long_reading_that_leaves_out_a_sentence_and_stops_early(sentences):
 def test_another_text_altogether_gets_no_praise(sentences):
     take = np.concatenate([take for take, _ in sentences[:4]])
     assessment = analyze(take, RATE, " ".join(say for _, say in sentences[6:10]))
-    assert not assessment.ok
-    assert assessment.score < 25
+    assert (assessment.status, assessment.reason) == ("retry", "other_speech")
+    assert "not this text" in assessment.text
 
 
 def test_gop_falls_for_a_wrong_phone_and_the_boundary_after_it(sentences):

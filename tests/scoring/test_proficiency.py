@@ -117,7 +117,7 @@ def test_version_1_weights_are_used(home):
 
 def test_a_recurring_mistake_is_not_native_however_good_the_mean():
     slip, habit = (
-        proficiency(*reading(TEXT * 5, heard={(24 * i + 7, "initial"): "d" for i in range(times)}))
+        proficiency(*reading(TEXT * 5, heard={(24 * i + 7, "initial"): "k" for i in range(times)}))
         for times in (1, 5)
     )
     assert habit.areas["sounds"].value > 95
@@ -127,5 +127,9 @@ def test_a_recurring_mistake_is_not_native_however_good_the_mean():
 def test_one_fault_spread_over_six_consonants_is_a_habit_too():
     heard = {(index, "initial"): twin for index, twin in enumerate(["b", "d", "g", "z", "zh", "j"])}
     found = proficiency(*reading("pa4, ta1, ka3, ca1, cha2, qi1, " + "ma1, li3, fu2, " * 10, heard=heard))
-    assert [weakness.habit for weakness in found.weaknesses] == [True] * 6
-    assert found.standing != "native"
+    assert [(habit.kind, habit.count) for habit in found.habits] == [("unaspirated", 6)]
+    assert found.standing == "below"
+
+
+def test_half_a_text_is_not_rated_as_the_whole():
+    assert proficiency(*reading(TEXT * 3, unsaid=range(36, 72))).standing == "partial"

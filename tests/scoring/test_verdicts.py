@@ -5,7 +5,7 @@ import pytest
 import soundfile
 import soxr
 
-from testbed.continuum import continuum
+from testbed.continuum import continuum, shortened
 from testbed.dev import as_take
 from testbed.edits import with_contour
 from testbed.faults import trials
@@ -13,6 +13,8 @@ from testbed.vot import labelled_marks, marked_syllables, spoiled
 from training.edits.surroundings import Surroundings
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
+from tutor.mandarin.parse import parse
+from tutor.mandarin.prompt import Prompt, Variant
 from tutor.scoring.correction import correct
 from tutor.scoring.evidence.vot import first_vot
 from tutor.scoring.settings import Speaker
@@ -57,7 +59,7 @@ def test_each_mistake_gets_its_own_advice(said, clip, say, expected):
 
 def test_what_is_heard_does_not_depend_on_what_was_asked(said):
     take = said("syllables/ndla/tu2")
-    for say in ("tu2", "du1", "kong3", "shi4"):
+    for say in ("tu2", "du1", "ku3", "tong4"):
         (result,) = analyze(take, RATE, say).syllables
         assert (result.initial.heard, result.final.heard, result.tone.heard) == ("t", "u", 2)
 
@@ -83,7 +85,7 @@ def test_aspiration_that_is_short_or_overdone_passes_with_advice(said):
     take = said("syllables/ndla/pa4")
     initial = analyze(take, RATE, "pa4").syllables[0].initial
     burst, voicing = round(initial.burst_s * RATE), round(initial.voicing_s * RATE)
-    short = splice(take, burst + 40 * 16, voicing - 2 * 16)
+    short = splice(take, burst + 45 * 16, voicing - 2 * 16)
     long = splice(take, voicing - 16, voicing - 16, breath(take, voicing, 140 * 16))
     for sound, code in ((short, "weak_aspiration"), (long, "long_aspiration")):
         assessment = analyze(sound, RATE, "pa4")
@@ -207,3 +209,67 @@ def test_a_hiss_of_any_length_is_searched_only_near_its_vowel(said):
     held = np.concatenate([take[:start], np.tile(take[start:end], 30 * RATE // (end - start)), take[end:]])
     assert (first_vot(held, RATE).vot_ms or 0) < 1000
     assert not analyze(held, RATE, "ta1").ok
+
+
+def test_a_remark_is_asked_again_and_told_what_was_heard(said):
+    assessment = analyze(said("other/class00/speaker"), RATE, "wan3")
+    assert (assessment.status, assessment.reason) == ("retry", "other_speech")
+    assert "I heard something like" in assessment.text and "wǎn" in assessment.text
+
+
+@pytest.mark.parametrize(("clip", "say"), [("xi4", "si4"), ("ai4", "er4"), ("shi4", "qi1"), ("zou1", "jiu3")])
+def test_a_poor_attempt_is_scored(said, clip, say):
+    assessment = analyze(said(f"syllables/ndla/{clip}"), RATE, say)
+    assert (assessment.status, assessment.ok) == ("scored", False)
+
+
+def test_a_filler_before_a_word_and_a_pause_inside_it_cost_nothing(said):
+    clips = [said(f"syllables/ndla/{name}") for name in ("e4", "ming2", "tian1")]
+    assert analyze(np.concatenate(clips), RATE, "明天").ok
+
+
+def test_a_syllable_in_a_list_is_judged_as_it_is_alone(said):
+    take = said("syllables/weigao/pa4")
+    short = shortened(take, analyze(take, RATE, "pa4").syllables[0].initial, 28)
+    others = [said(f"syllables/weigao/{name}") for name in ("kai1", "tou2", "pao3")]
+    listed = analyze(np.concatenate([*others, short]), RATE, "kai1, tou2, pao3, pa4").syllables
+    (alone,) = analyze(short, RATE, "pa4").syllables
+    assert [each.ok for each in listed] == [True, True, True, False]
+    assert listed[3].initial.score == pytest.approx(alone.initial.score, abs=4)
+
+
+def test_a_first_tone_at_the_bottom_of_a_known_range_fails(said):
+    take = said("syllables/ndla/ma1")
+    f0_hz = analyze(take, RATE, "ma1").syllables[0].tone.f0_hz
+    verdicts = [analyze(take, RATE, "ma1", speaker=Speaker(f0_hz * times)) for times in (0.8, 1.3, 2.2)]
+    assert [codes(each) for each in verdicts] == [[], ["tone_low"], ["tone_far"]]
+
+
+def test_erhua_needs_its_r(said):
+    assert codes(analyze(said("syllables/ndla/na3"), RATE, "哪儿")) == ["erhua"]
+    assert analyze(said("erhua/yuetan/wanr2"), RATE, "wanr2").ok
+
+
+def test_either_reading_passes_and_the_one_that_was_heard_is_named(said):
+    for clip, read_as in (("shei2", ""), ("shui2", "shui2")):
+        assessment = analyze(said(f"syllables/ndla/{clip}"), RATE, "谁")
+        assert (assessment.ok, assessment.syllables[0].read_as) == (True, read_as)
+    assert "shuí" in assessment.text
+    assert not analyze(said("syllables/ndla/shui2"), RATE, "谁 shéi").ok
+
+
+def test_a_variant_may_have_another_number_of_syllables(said):
+    def spoken(*names):
+        return np.concatenate([said(f"syllables/ndla/{name}") for name in names])
+
+    written, variant = parse("shi2, san1, fen1, dao4").syllables, parse("ban4").syllables
+    prompt = Prompt("", written, (Variant(1, 3, variant),))
+    assessment = analyze(spoken("shi2", "ban4", "dao4"), RATE, prompt)
+    assert assessment.ok and not assessment.events
+    assert [each.read_as for each in assessment.syllables] == ["", "ban4", "ban4", ""]
+    assert [each.ok for each in analyze(spoken("shi2", "ban1", "dao4"), RATE, prompt).syllables] == [
+        True,
+        False,
+        False,
+        True,
+    ]

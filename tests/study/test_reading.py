@@ -5,7 +5,7 @@ import pytest
 from tests.scoring.made_readings import reading
 from tests.study.made_takes import RETRY
 from tutor.mandarin.parse import parse
-from tutor.mandarin.syllables import SYLLABLES, TWINS
+from tutor.mandarin.syllables import ASPIRATED, SYLLABLES, TWINS
 from tutor.scoring.assessment import ReadingEvent
 from tutor.study.drills import drill_for
 from tutor.study.reading import passages, report, self_test
@@ -84,3 +84,14 @@ def test_the_parts_of_a_test_are_scored_together_with_the_pace_of_the_last():
     found = report([slow_list, reading("我们明天下午去北京看朋友。")])
     assert (found.proficiency.said, found.proficiency.right, found.proficiency.fluency.pauses) == (16, 15, 0)
     assert found.points[0].examples == ("怕",)
+
+
+def test_a_self_test_with_no_aspiration_names_it_first():
+    parts = []
+    for part in self_test(random.Random(0)):
+        initials = [each.initial for each in parse(part.text).syllables]
+        heard = {(i, "initial"): TWINS[each] for i, each in enumerate(initials) if each in ASPIRATED}
+        parts.append(reading(part.text, heard=heard))
+    found = report(parts)
+    assert found.proficiency.standing == "below"
+    assert [point.title for point in found.points] == ["No puff of air in p, t, k, c, ch and q"]

@@ -22,7 +22,8 @@ def few_utterances(shared):
             labels = first, first.moved((len(f0_hz) * 160).__add__)
             twice = np.tile(np.pad(samples, (0, len(f0_hz) * 160 - len(samples))), 2)
             found += [
-                Utterance(f, "ndla", samples, f0_hz, labels[:1], 160) for f in ("syllables", "vot", "foreign")
+                Utterance(f, "ndla", samples, f0_hz, labels[:1], 160)
+                for f in ("syllables", "vot", "foreign", "erhua", "other")
             ]
             found += [
                 Utterance(f, "ndla", twice, np.tile(f0_hz, 2), labels, 160) for f in ("words", "sentences")

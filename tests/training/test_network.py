@@ -7,10 +7,12 @@ torch = pytest.importorskip("torch")
 
 from safetensors.torch import load_file, save_file  # noqa: E402
 
-from training import network as training  # noqa: E402
+from training.models import network as training  # noqa: E402
 from training.models.architecture import Network  # noqa: E402
 from training.models.encoder import LAYERS, Encoder  # noqa: E402
 from training.models.export import INPUTS, export  # noqa: E402
+from training.models.restore import restore  # noqa: E402
+from tutor.resources import MODELS  # noqa: E402
 from tutor.scoring.evidence.network import CONTEXT_FRAMES, FILE, WINDOW_FRAMES, session  # noqa: E402
 
 
@@ -66,9 +68,7 @@ def test_the_encoder_computes_what_whispers_layers_do(whisper):
         }
     )
     wanted = layer(x.transpose(1, 2) + stored["embed_positions.weight"][:25])
-    torch.testing.assert_close(
-        encoder(40 * (mel.transpose(1, 2) - 1.1), 0, None)[0], wanted, atol=1e-3, rtol=0
-    )
+    torch.testing.assert_close(encoder(40 * (mel.transpose(1, 2) - 1.1), 0)[0], wanted, atol=1e-3, rtol=0)
 
 
 def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
@@ -82,7 +82,6 @@ def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
             torch.randn(1, 5 * frames, 64) * 10 - 30,
             torch.randn(1, frames, 80) * 10 - 30,
             torch.rand(1, frames, 2),
-            torch.tensor([[2.0, 1.0]]),
         )
         outputs = exported.run(
             None, {name: value.numpy() for name, value in zip(INPUTS, inputs, strict=True)}
@@ -94,33 +93,48 @@ def test_the_exported_network_agrees_with_pytorch_at_several_lengths(tmp_path):
 @pytest.fixture
 def few_clips(shared, few_utterances, monkeypatch):
     monkeypatch.setattr(training, "load_utterances", lambda *_: few_utterances)
+    monkeypatch.setattr(training, "WATCHED", {"syllables": 100})
     return shared / "corpus"
 
 
-def test_training_is_seeded_and_goes_on_from_its_checkpoint(few_clips, whisper, tmp_path):
-    def trained(name, steps):
-        (tmp_path / name).mkdir(exist_ok=True)
+def test_the_shipped_weights_come_back_whole_and_export_as_they_were(tmp_path):
+    network = Network()
+    assert restore(network, MODELS / FILE) == set()
+    export(network, tmp_path / FILE)
+    rng = np.random.default_rng(0)
+    shapes = (1, 300, 64), (1, 60, 80), (1, 60, 2)
+    inputs = {
+        name: rng.normal(size=shape).astype(np.float32) for name, shape in zip(INPUTS, shapes, strict=True)
+    }
+    again = type(session(FILE))(tmp_path / FILE).run(None, inputs)
+    for got, wanted in zip(again, session(FILE).run(None, inputs), strict=True):
+        np.testing.assert_allclose(got, wanted, atol=0.02)
+
+
+def test_training_from_whisper_is_seeded(few_clips, whisper, tmp_path):
+    def trained(name):
+        (tmp_path / name).mkdir()
+        recipe = training.Recipe(2, batch=2, mark_examples=9, reuse=1, encoder_rate=1e-5, whisper=whisper)
+        return training.train_network(few_clips, tmp_path / name, recipe).state_dict()
+
+    torch.testing.assert_close(trained("first"), trained("again"))
+
+
+def test_training_goes_on_from_the_shipped_model_and_from_its_checkpoint(few_clips, tmp_path):
+    def trained(steps):
         return training.train_network(
-            few_clips, tmp_path / name, training.Recipe(steps, batch=4, reuse=1, whisper=whisper)
+            few_clips, tmp_path, training.Recipe(steps, batch=2, mark_examples=9, start_from=MODELS)
         )
 
-    first, again = trained("first", 2), trained("again", 2)
-    torch.testing.assert_close(first.state_dict(), again.state_dict())
+    start, checkpoint = Network(), tmp_path / "network.pt"
+    restore(start, MODELS / FILE)
+    first = trained(2)
+    torch.testing.assert_close(first.encoder.state_dict(), start.encoder.state_dict(), atol=1e-6, rtol=0)
+    assert 0 < (first.heads.weight - start.heads.weight).abs().max() < 0.01
 
-    checkpoint = tmp_path / "first" / "checkpoint.pt"
     torch.save(
         torch.load(checkpoint) | {"step": 100, "progress": 0.9}, checkpoint
     )  # As if it had been stopped.
-    (tmp_path / "first" / "network.pt").unlink()
-    further = trained("first", 102)
+    further = trained(102)
     assert torch.load(checkpoint)["step"] == 102
     assert 0 < (further.heads.weight - first.heads.weight).abs().max() < 0.01
-
-
-def test_a_frozen_encoder_stays_as_it_was_while_the_rest_learns(few_clips, whisper, tmp_path):
-    recipe = training.Recipe(3, batch=4, reuse=1, encoder_rate=0, whisper=whisper)
-    trained = training.train_network(few_clips, tmp_path, recipe)
-    torch.manual_seed(recipe.seed)
-    start = training.Learner(recipe, torch.device("cpu")).network
-    torch.testing.assert_close(trained.encoder.state_dict(), start.encoder.state_dict(), atol=1e-7, rtol=0)
-    assert 0 < (trained.heads.weight - start.heads.weight).abs().max() < 0.01

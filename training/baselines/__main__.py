@@ -8,7 +8,7 @@ from pathlib import Path
 
 from training.data.hmm import align_corpus
 
-PARTS = ("consonants", "tones", "goodness", "report")
+PARTS = ("consonants", "tones", "goodness", "report", "parts")
 
 
 def main() -> None:

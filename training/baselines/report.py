@@ -16,6 +16,7 @@ STANDINGS = {
     "native": "Within the native range",
     "close": "Close",
     "below": "Below",
+    "partial": "Part only",
     "too_short": "Too short",
 }
 

@@ -70,7 +70,7 @@ class PaperGmms:
             for (first, second), model in self.ditones.items():
                 likelihoods[:, first - 1, second - 1] = model.score_samples(paired)
             ditones[spoken.spans.joined] = log_softmax(logsumexp(likelihoods, 1), -1)
-        return ToneEvidence(monotones, ditones)
+        return ToneEvidence(monotones, ditones, np.full(len(single), -np.inf), np.zeros(len(single), bool))
 
 
 def _fit(vectors: Sequence[Floats], gaussians: int) -> GaussianMixture:

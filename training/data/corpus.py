@@ -9,6 +9,7 @@ from typing import Literal
 import soundfile
 
 from tutor.acoustics.sound import Floats, mono, resample
+from tutor.mandarin.syllables import SYLLABLES
 
 MANDARIN = ("syllables", "words", "sentences")
 
@@ -39,3 +40,8 @@ def clips(corpus: Path, split: Literal["train", "dev"], *folders: str) -> list[C
             rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
             found += [Clip(corpus, folder, row) for row in rows if row["split"] == split]
     return found
+
+
+def plain(syllable: str) -> str:
+    """A numbered syllable without its tone, or the r of erhua."""
+    return syllable[:-1] if syllable[:-1] in SYLLABLES else syllable[:-2]

@@ -16,6 +16,8 @@ from training.data.utterances import Label, Utterance
 from training.data.vot_marks import MS
 from training.edits import consonants as consonant_edits
 from training.edits import tones as tone_edits
+from training.edits.erhua import with_ending_of
+from training.edits.foreign import with_foreign_sound
 from training.edits.onsets import obscure, smack
 from training.edits.surroundings import Surroundings
 from tutor.acoustics.cochleagram import FRAME, cochleagram, frame_power, speech_power
@@ -23,8 +25,7 @@ from tutor.acoustics.mel import mel_power
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import NEUTRAL, STOPS, UNASPIRATED
-from tutor.scoring.evidence.features import levels_db, mel_db, pitch_features, semitones
-from tutor.scoring.evidence.recording import AUDIBLE_DB
+from tutor.scoring.evidence.features import levels_db, mel_db, pitch_features
 
 ATTEMPTS = 4
 MILD_SHIFT = 2.5
@@ -36,38 +37,40 @@ Example = dict[str, Any]
 
 @dataclass(frozen=True)
 class Stream:
-    """Examples of one length."""
+    """Examples that are learned from together."""
 
-    frames: int
+    frames: tuple[int, ...]
+    """Each example gets the shortest of these lengths that holds it."""
     mix: Mapping[str, float]
     """The chance of each kind of example."""
     share: float
     """Of a batch's examples."""
     weight: float
     """In the loss."""
-    range_known: float
-    """How often the network is told the middle of the voice."""
+    rarities: float = 1.0
+    """Times the usual chance of a made erhua or foreign sound."""
 
 
 DRILLS = Stream(
-    160,
-    # Only four voices say syllables on their own, so many more are cut out of the 272 who read sentences.
+    (72, 104, 144),
+    # Few voices say syllables and words on their own, so many more are cut out of the 272 who read sentences.
     {
-        "syllables": 0.31,
-        "words": 0.10,
+        "syllables": 0.215,
+        "words": 0.25,
         "syllable of a word": 0.04,
-        "sentences": 0.05,
-        "syllable of a sentence": 0.28,
-        "word of a sentence": 0.12,
-        "vot": 0.012,
-        "foreign": 0.023,
-        "non-speech": 0.065,
+        "sentences": 0.02,
+        "syllable of a sentence": 0.16,
+        "word of a sentence": 0.18,
+        "erhua": 0.015,
+        "other": 0.05,
+        "vot": 0.005,
+        "foreign": 0.025,
+        "non-speech": 0.04,
     },
-    share=0.85,
-    weight=0.6,
-    range_known=0.35,
+    share=0.91,
+    weight=0.68,
 )
-READINGS = Stream(480, {"sentences": 1.0}, share=0.15, weight=0.4, range_known=0.85)
+READINGS = Stream((420,), {"sentences": 1.0}, share=0.08, weight=0.32)
 STREAMS = DRILLS, READINGS
 
 
@@ -78,13 +81,22 @@ class Examples:
         self.surroundings, self.seed = surroundings, seed
         self.pools = {kind: _pool(utterances, kind) for kind in DRILLS.mix if kind != "non-speech"}
         self.sibilants = defaultdict(list)
+        self.finals, self.hisses = defaultdict(list), defaultdict(list)
         for utterance in utterances:
             for label in utterance.labels:
+                if label.final and label.end - label.middle > 16 * FRAME:
+                    self.finals[utterance.speaker, "er" if label.erhua else label.final].append(
+                        (utterance, label)
+                    )
+                if label.initial in ("s", "sh") and label.middle - label.start > 9 * FRAME:
+                    self.hisses[utterance.speaker].append(
+                        utterance.samples[label.start : label.middle - 2 * FRAME]
+                    )
                 if key := _sibilant_key(utterance, label):
                     self.sibilants[key].append((utterance, label))
 
     def example(self, stream: Stream, index: int) -> Example:
-        rng = np.random.default_rng([self.seed, stream.frames, index])
+        rng = np.random.default_rng([self.seed, stream.frames[-1], index])
         for _ in range(ATTEMPTS - 1):
             # A rare edit does not fit its clip, and that must not end hours of training.
             with suppress(ValueError, IndexError):
@@ -92,12 +104,17 @@ class Examples:
         return self._draw(stream, rng)
 
     def _draw(self, stream: Stream, rng: Generator) -> Example:
-        kind, length = str(rng.choice(list(stream.mix), p=list(stream.mix.values()))), stream.frames * FRAME
+        kind = str(rng.choice(list(stream.mix), p=list(stream.mix.values())))
         if kind == "non-speech":
-            sound = self.surroundings.non_speech(length, rng)
-            utterance = Utterance("noise", "", sound, np.zeros(0), (), 180 * 2 ** rng.normal(0, 0.4))
+            length = int(rng.choice(stream.frames[1:])) * FRAME
+            utterance = Utterance("noise", "", self.surroundings.non_speech(length, rng), np.zeros(0), ())
         else:
-            utterance = _placed(self._edited(kind, stream.frames, rng), length, rng)
+            utterance = self._edited(kind, stream, rng)
+            needed = (
+                (utterance.labels[-1].end - utterance.labels[0].start) / FRAME + 22 + 20 * (kind == "foreign")
+            )
+            length = next((frames for frames in stream.frames if frames >= needed), stream.frames[-1]) * FRAME
+            utterance = _placed(utterance, length, rng)
         samples = utterance.samples.astype(np.float32) + rng.standard_normal(length, np.float32) * 1e-5
         samples /= np.float32(speech_power(frame_power(samples)) ** 0.5)
         windy = rng.random() < 0.12  # The microphone is in the way of the breath.
@@ -113,26 +130,53 @@ class Examples:
         places, cumulative = self.pools[kind]
         return places[min(cumulative.searchsorted(rng.random()), len(places) - 1)]
 
-    def _edited(self, kind: str, frames: int, rng: Generator) -> Utterance:
+    def _edited(self, kind: str, stream: Stream, rng: Generator) -> Utterance:
         utterance, index = self._pick(kind, rng)
         utterance = replace(utterance, samples=utterance.samples.astype(np.float32))
         shift, speed = _other_voice(utterance.mid_f0_hz, rng)
-        if kind == "sentences":
-            frames = round(frames * speed)
+        if kind in ("sentences", "other"):
+            frames = round(stream.frames[-1] * speed)
             start = utterance.labels[index].middle // FRAME - int(rng.integers(20, frames - 30))
             start = max(0, min(start, len(utterance.f0_hz) - frames))
             utterance = cut(utterance, start, start + frames)
         elif " of " in kind:
             utterance = alone(utterance, index, 2 if kind.startswith("word") else 1, rng)
-        if kind not in ("vot", "foreign"):
+        if kind == "other":
+            utterance = tone_edits.with_own_tone(
+                utterance, speed * np.exp(rng.uniform(-0.2, 0.4)), shift, rng
+            )
+        elif kind not in ("vot", "foreign"):
+            if kind != "sentences":
+                utterance = self._other_ending(utterance, stream.rarities**0.5, rng)
             utterance = self._other_pitch(utterance, kind, shift, speed, rng)
             if kind != "sentences" and utterance.labels[-1].tones == (3,) and rng.random() < 0.25:
                 utterance = tone_edits.with_glottal_break(utterance, rng)
             if rng.random() < (0.2 if kind == "sentences" else 0.4):
                 utterance = tone_edits.with_other_loudness(utterance, rng)
             utterance = self._other_sibilants(utterance, speed, rng)
+            if (
+                kind != "sentences"
+                and (hisses := self.hisses.get(utterance.speaker))
+                and rng.random() < 0.06 * stream.rarities
+            ):
+                utterance = with_foreign_sound(
+                    utterance, hisses[rng.integers(len(hisses))].astype(np.float32), rng
+                )
         # The voice is changed first, so that an edited VOT is judged by the length that is finally heard.
         return other_consonants(played(utterance, speed), kind, rng)
+
+    def _other_ending(self, utterance: Utterance, often: float, rng: Generator) -> Utterance:
+        label, choice = utterance.labels[-1], rng.random() / often
+        donors = self.finals.get((utterance.speaker, "er" if choice < 0.1 else label.final))
+        if (
+            choice > 0.16
+            or not donors
+            or not label.final
+            or label.erhua
+            or label.end - label.middle < 14 * FRAME
+        ):
+            return utterance
+        return with_ending_of(utterance, *donors[rng.integers(len(donors))], rng)
 
     def _other_pitch(
         self, utterance: Utterance, kind: str, shift: float, speed: float, rng: Generator
@@ -146,7 +190,9 @@ class Examples:
             and rng.random() < (0.7 if "sentence" in kind else 0.4)
         ):
             return _with_drawn_tone(utterance, shift, speed, rng)
-        if not single and rng.random() < (0.4 if kind == "sentences" else 0.3):
+        if not single and rng.random() < 0.06:
+            return tone_edits.in_a_monotone(utterance, shift, rng)
+        if not single and rng.random() < (0.3 if kind == "sentences" else 0.2):
             utterance = tone_edits.with_some_tones_drawn(utterance, 0.3 if kind == "sentences" else 0.65, rng)
         stretch = speed * np.exp(rng.uniform(-0.1, 0.55) if "sentence" in kind else rng.uniform(-0.75, 0.4))
         if not single and rng.random() < (0.15 if kind == "sentences" else 0.3):
@@ -189,10 +235,14 @@ def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance,
     sounds = Counter((u.labels[i].initial, u.labels[i].final) for u, i in places)
     voices = Counter(u.speaker for u, _ in places)
 
+    evenness = -0.8 if folder == "words" else -0.4
+
     def weight(utterance: Utterance, index: int) -> float:
         """Rare syllables, and voices that say little, come up more often than they occur."""
         label = utterance.labels[index]
-        chance = (sounds[label.initial, label.final] + 10) ** -0.6 * (voices[utterance.speaker] + 50) ** -0.4
+        chance = (sounds[label.initial, label.final] + 10) ** -0.6 * (
+            voices[utterance.speaker] + 50
+        ) ** evenness
         if kind == "word of a sentence":  # The end of a phrase is nearest to a word on its own.
             return chance * (1 + 12 * after_pause(utterance, index + 2)) * (index + 1 < len(utterance.labels))
         if kind == "syllable of a sentence":
@@ -214,9 +264,9 @@ def _has_own_onset(utterance: Utterance, index: int) -> bool:
     return bool(label.marks or label.initial in CONTINUANTS or after_pause(utterance, index))
 
 
-def unedited(utterance: Utterance, stream: Stream) -> Example:
+def unedited(utterance: Utterance, frames: int) -> Example:
     """The start of a clip as it is, for following the training on other voices."""
-    placed = utterance.shifted(10 * FRAME, stream.frames * FRAME)
+    placed = utterance.shifted(10 * FRAME, frames * FRAME)
     return _example(placed, placed.samples.astype(np.float32))
 
 
@@ -224,13 +274,10 @@ def _example(utterance: Utterance, samples: Floats) -> Example:
     if not np.isfinite(samples).all():
         raise ValueError("an edit left samples that are not finite")
     samples = samples / np.float32(speech_power(frame_power(samples)) ** 0.5)
-    audible = np.flatnonzero(frame_power(samples) > 10 ** (AUDIBLE_DB / 10))
     return targets(utterance, len(samples) // FRAME) | {
         "levels": pack_levels(levels_db(cochleagram(samples))),
         "mel": pack_levels(mel_db(mel_power(samples))),
         "pitch": pitch_features(track_pitch(samples)).astype(np.float32),
-        "middle": semitones(utterance.mid_f0_hz),
-        "audible": audible[[0, -1]],
     }
 
 
@@ -291,7 +338,8 @@ def other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Utteran
         chance = 0.09 if kind == "sentences" else 0.38 if label.initial in STOPS else 0.25
         if editable(label) and rng.random() < chance:
             utterance = consonant_edits.with_other_vot(utterance, index, rng)
-    if kind != "sentences" and editable(first := utterance.labels[0]) and first.initial in UNASPIRATED:
+    first, opens = utterance.labels[0], kind not in ("sentences", "inside")
+    if opens and editable(first) and first.initial in UNASPIRATED:
         chance = 0.36 if first.initial in STOPS else 0.08
         if rng.random() < chance and np.isfinite(utterance.mid_f0_hz):
             padded = utterance.changed(np.pad(utterance.samples, (250 * MS, 0)), lambda at: at + 250 * MS)
@@ -301,7 +349,7 @@ def other_consonants(utterance: Utterance, kind: str, rng: Generator) -> Utteran
                 else consonant_edits.with_voice_carried_over
             )
             return edit(padded, utterance.mid_f0_hz, rng)
-    if kind != "sentences" and first.initial in ("", *CONTINUANTS) and rng.random() < 0.3:
+    if opens and first.initial in ("", *CONTINUANTS) and rng.random() < 0.3:
         utterance = consonant_edits.with_shorter_onset(utterance, rng)
     return consonant_edits.with_other_balance(utterance, rng) if rng.random() < 0.5 else utterance
 
@@ -339,8 +387,8 @@ def _placed(utterance: Utterance, length: int, rng: Generator) -> Utterance:
         start, end = utterance.labels[0].start, utterance.labels[-1].end
         if utterance.folder == "foreign":
             end = min(len(utterance.samples), start + length // 2)
-        room = max(length - (end - start) - 60 * MS, 1)
-        offset = 30 * MS + int(room * rng.beta(0.7, 0.7)) - start
+        room = max(length - (end - start) - 120 * MS, 1)
+        offset = 60 * MS + int(room * rng.beta(0.7, 0.7)) - start
     level = (
         rng.normal(0, 0.03) * utterance.samples.std() * 5 * (rng.random() < 0.08)
     )  # An offset, which clicks.

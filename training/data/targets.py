@@ -20,7 +20,9 @@ LOWEST_DB, BYTES_PER_DB = -82, 2.6
 INITIAL_REACH = 60 * MS
 """The initial is asked for this far into the final, where a missing one can be heard as well."""
 
-_TONE_SETS = [(1,), (2,), (3,), (4,), (5,), (6,), (2, 3)]
+_TONE_SETS = [(1,), (2,), (3,), (4,), (5,), (6,), (2, 3), (1, 6)]
+PARTLY_FOREIGN = 190
+"""Of `FULL`, for another language, some of whose sounds are Mandarin's too."""
 _SLIPS = {"zh": "z", "ch": "c", "sh": "s", "iii": "ii", "ing": "in", "in": "ing", "eng": "en", "ang": "an"}
 _SLIPS |= {"n": "l", "r": "l"}
 _SLIP_CHANCE = 0.06
@@ -31,6 +33,8 @@ _MERGERS = {
     for pair in pairs.items()
     for sound, other in (pair, pair[::-1])
 } | {"ii": ("retroflex", "iii"), "iii": ("retroflex", "ii")}
+_SPEECH = 3
+"""The part of a frame that is an initial or a final."""
 _STUDIO, _READ, _MERGED = range(3)
 
 
@@ -40,7 +44,7 @@ def accepted() -> dict[str, Floats]:
     Each initial and final has three rows: in a studio voice, read in a sentence, and merged with its neighbour.
     """
     tables = {
-        "part": np.eye(3),
+        "part": np.vstack([np.eye(3), [0, 1, 1]]),
         "tone": np.array([[tone in tones for tone in range(1, 7)] for tones in _TONE_SETS], float),
     }
     for head, names in (("initial", INITIALS), ("final", FINALS)):
@@ -68,6 +72,7 @@ def targets(utterance: Utterance, frames: int) -> dict[str, NDArray[np.uint8]]:
     classes["part"] = np.full(frames, features.SILENCE, np.uint8)
     boundary = np.zeros((frames, 2), np.uint8)
     events = np.zeros((frames * STEPS_PER_FRAME, 5), np.uint8)
+    marks = np.full((frames, 3), UNKNOWN, np.uint8)
     for label in utterance.labels:
         whole = label.start >= -10 * MS and label.end <= frames * FRAME + 30 * MS
         classes["part"][_span(label.start, label.middle)] = features.INITIAL
@@ -82,6 +87,12 @@ def targets(utterance: Utterance, frames: int) -> dict[str, NDArray[np.uint8]]:
             classes["final"][_span(label.middle, label.end)] = _row(label.final, FINALS, utterance)
         if label.tones and whole:
             classes["tone"][_span(label.middle, label.end)] = _TONE_SETS.index(label.tones)
+        if whole and utterance.folder not in ("vot", "foreign"):
+            onset, final = _span(label.start, label.middle + INITIAL_REACH), _span(label.middle, label.end)
+            foreign = PARTLY_FOREIGN if utterance.folder == "other" else FULL
+            marks[onset, features.FOREIGN_INITIAL] = foreign * label.foreign[0]
+            marks[final, features.FOREIGN_FINAL] = foreign * label.foreign[1]
+            marks[final, features.RHOTIC] = UNKNOWN if label.erhua is None else FULL * label.erhua
         if label.marks and label.start >= 0:
             burst, voicing = label.marks
             prevoiced = voicing < burst
@@ -98,7 +109,10 @@ def targets(utterance: Utterance, frames: int) -> dict[str, NDArray[np.uint8]]:
     if utterance.folder in ("vot", "foreign"):  # Nothing is known of these words past their first vowel.
         end = utterance.labels[0].end
         classes["part"][end // FRAME :] = boundary[end // FRAME :] = events[end // STEP :] = UNKNOWN
-    return classes | {"boundary": boundary, "events": events}
+    if utterance.folder == "other":  # Only that its stretches of voice are speech.
+        classes["part"] = np.where(classes["part"] == features.FINAL, _SPEECH, UNKNOWN).astype(np.uint8)
+        boundary[:] = events[:] = UNKNOWN
+    return classes | {"marks": marks, "boundary": boundary, "events": events}
 
 
 def _span(start: int, end: int, unit: int = FRAME) -> slice:

@@ -12,13 +12,15 @@ from tqdm import tqdm
 
 from training.data.accents import merged_contrasts
 from training.data.caching import pickled
-from training.data.corpus import MANDARIN, Clip, clips
+from training.data.corpus import MANDARIN, Clip, clips, plain
 from training.data.hmm import ALIGNMENTS, Phone, read_alignments
 from training.data.vot_marks import MS, Marks, mark_prevoiced, mark_release, mark_word, plausible
 from tutor.acoustics.cochleagram import FRAME, frame_power
+from tutor.acoustics.filters import runs
 from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import ASPIRATED, STOPS, SYLLABLES, TWINS
+from tutor.scoring.alignment.targets import before_r
 
 LEAD = 5 * FRAME
 """Silence put before each clip, since some start right at the consonant."""
@@ -40,6 +42,10 @@ class Label:
     tones: tuple[int, ...]
     """The tones that it may have; none if unknown, and 6 for a contour that is no tone."""
     marks: Marks | None = None
+    erhua: bool | None = False
+    """Whether it ends in r, as er does."""
+    foreign: tuple[bool, bool] = (False, False)
+    """Whether its initial and its final are sounds that Mandarin lacks."""
 
     def moved(self, move: Callable[[int], float]) -> "Label":
         start, middle, end = (round(move(at)) for at in (self.start, self.middle, self.end))
@@ -71,7 +77,18 @@ class Utterance:
 
 def load_utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) -> list[Utterance]:
     """Every labelled clip of a split, cached in `work`, which must hold the GMM-HMM's alignments."""
-    return pickled(work / f"utterances-{split}.pickle", lambda: _labelled(corpus, work, split))
+    found = pickled(work / f"utterances-{split}.pickle", lambda: _labelled(corpus, work, split))
+    return found + (
+        pickled(work / "utterances-rare.pickle", lambda: _rare(corpus, work)) if split == "train" else []
+    )
+
+
+def _rare(corpus: Path, work: Path) -> list[Utterance]:
+    """Erhua, and other languages."""
+    phones = read_alignments(work / ALIGNMENTS["erhua"])
+    jobs = [(clip, phones[clip.key]) for clip in clips(corpus, "train", "erhua") if clip.key in phones]
+    jobs += [(clip, []) for clip in clips(corpus, "train", "other")]
+    return _with_ranges([u for u in map(_label, tqdm(jobs, "Labelling other speech")) if u.labels])
 
 
 def _labelled(corpus: Path, work: Path, split: Literal["train", "dev"]) -> list[Utterance]:
@@ -115,7 +132,10 @@ def _label(job: tuple[Clip, Phones]) -> Utterance:
     samples = samples[: len(samples) // FRAME * FRAME] / np.abs(samples).max()
     f0_hz = track_pitch(samples).clear_f0_hz()
     dithered = samples + np.random.default_rng(0).normal(0, 2e-4, len(samples)).astype(np.float32)
-    labels = _mandarin(clip, phones, dithered, f0_hz) if phones else _foreign(clip, dithered, f0_hz)
+    if clip.folder == "other":
+        labels = _vowels(samples, f0_hz)
+    else:
+        labels = _mandarin(clip, phones, dithered, f0_hz) if phones else _foreign(clip, dithered, f0_hz)
     return Utterance(clip.folder, clip.row["speaker"], samples.astype(np.float16), f0_hz, tuple(labels))
 
 
@@ -124,7 +144,7 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
     pinyin = clip.row["pinyin"].split()
     labels = []
     for index, syllable in enumerate(pinyin):
-        initial, final = SYLLABLES[syllable[:-1]]
+        initial, final = SYLLABLES[plain(syllable)]
         start, middle = next(spans) if initial else (None, None)
         middle, end = next(spans)
         start, end = middle if start is None else start, min(end, len(samples))
@@ -144,7 +164,24 @@ def _mandarin(clip: Clip, phones: Phones, samples: Floats, f0_hz: Floats) -> lis
             start, middle = marks.burst - 20 * MS if after_pause else min(start, marks.burst), marks.voicing
         else:
             marks = None
-        labels.append(Label(start, middle, end, initial, final, _tones(pinyin, index), marks))
+        final = final if plain(syllable) == syllable[:-1] else before_r(final)
+        labels.append(
+            Label(start, middle, end, initial, final, _tones(pinyin, index), marks, syllable[-2] == "r")
+        )
+    return labels
+
+
+def _vowels(samples: Floats, f0_hz: Floats) -> list[Label]:
+    """Speech with no transcript: each stretch of voice, and the sound that leads into it."""
+    power, labels, since = frame_power(samples), [], 0
+    for first, last in runs(np.isfinite(f0_hz) & (power > power.max() / 300)):
+        if last - first >= 5:
+            quiet = np.flatnonzero(power[since:first] < power.max() / 2000)
+            start = max(since + int(quiet.max(initial=-1)) + 1, first - 20)
+            labels.append(
+                Label(start * FRAME, first * FRAME, last * FRAME, None, None, (), None, None, (True, True))
+            )
+            since = last
     return labels
 
 

@@ -23,7 +23,10 @@ CROSSOVER_WIDTH_MS = 3.5
 SIBILANTS = ("z", "c", "s", "zh", "ch", "sh", "j", "q", "x")
 
 
-def with_other_vot(utterance: Utterance, index: int, rng: Generator) -> Utterance:
+def with_other_vot(
+    utterance: Utterance, index: int, rng: Generator, blur_ms: float = CROSSOVER_WIDTH_MS
+) -> Utterance:
+    """A stop is labelled by the side of the crossover that it ends on, give or take `blur_ms`."""
     label = utterance.labels[index]
     (burst, voicing), vot_ms = label.marks, label.marks.vot_ms
     aspirated = label.initial if label.initial in ASPIRATED else TWINS[label.initial]
@@ -52,7 +55,7 @@ def with_other_vot(utterance: Utterance, index: int, rng: Generator) -> Utteranc
     added = (0 if insert is None else len(insert)) - (end - start)
     initial = aspirated
     if aspirated in CROSSOVER_MS:
-        heard_ms = vot_ms + added / MS + rng.logistic(0, CROSSOVER_WIDTH_MS)
+        heard_ms = vot_ms + added / MS + rng.logistic(0, blur_ms)
         initial = aspirated if heard_ms > CROSSOVER_MS[aspirated] else TWINS[aspirated]
     samples = splice(utterance.samples, start, end, insert)
     changed = utterance.changed(samples, lambda at: at + added if at >= voicing else at)
@@ -71,7 +74,7 @@ def with_voice_bar(utterance: Utterance, f0_hz: float, rng: Generator) -> Uttera
         samples = splice(samples, voicing - cut, voicing)
         utterance = utterance.changed(samples, lambda at: at - cut if at >= voicing else at)
         label, voicing = utterance.labels[0], voicing - cut
-    start = burst - int(rng.uniform(45, 220) * MS)
+    start = burst - int((40 + 180 * rng.random() ** 1.6) * MS)
     end = voicing + 8 * MS if continuous else burst - int(rng.uniform(-3, 20) * MS)
     pitch = f0_hz * np.linspace(rng.uniform(0.65, 1.05), rng.uniform(0.65, 1), (end - start) // FRAME + 4)
     bar = hum(pitch * (1 + rng.normal(0, 0.008, len(pitch))), rolloff=rng.uniform(0.5, 3))

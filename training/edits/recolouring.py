@@ -22,9 +22,7 @@ def _views(device: torch.device) -> list[tuple[Tensor, Tensor]]:
     ]
 
 
-def recoloured(
-    levels_db: Tensor, mel_db: Tensor, pitch: Tensor, speaker: Tensor, range_known: float
-) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def recoloured(levels_db: Tensor, mel_db: Tensor, pitch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Other noise, level, colour, vocal tract and pitch range, with some bands and moments hidden."""
     (count, frames, _), device = mel_db.shape, mel_db.device
 
@@ -62,11 +60,9 @@ def recoloured(
         gap = ((time[:, None] + 0.5) / per_frame - moment).abs() < moment_frames
         spectra.append(torch.where(gap, changed.mean(1, keepdim=True), changed))
 
-    middle, known = speaker[:, :1], speaker[:, 1:] * (uniform(1) < range_known)
-    shift = 0.8 * normal(1)
-    height = middle + (pitch[..., 0] - middle) * (0.12 * normal(1)).exp() + shift
-    speaker = torch.cat([(middle + shift + 1.2 * normal(1)) * known, known], 1)
-    return *spectra, torch.stack([height, pitch[..., 1]], 2), speaker
+    middle = pitch[..., 0].mean(1, keepdim=True)
+    height = middle + (pitch[..., 0] - middle) * (0.12 * normal(1)).exp() + 0.8 * normal(1)
+    return *spectra, torch.stack([height, pitch[..., 1]], 2)
 
 
 def _nearness(positions: Tensor, knots: int) -> Tensor:

@@ -1,18 +1,21 @@
 """Homes and their microphones: echo, noise, hum, clicks, breaths, pops, colouring and noise suppression."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
+import soundfile
 import soxr
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
-from scipy.ndimage import uniform_filter
+from scipy.ndimage import gaussian_filter, uniform_filter
+from scipy.signal import fftconvolve, istft, stft
 
 from training.data.corpus import clips
 from training.data.vot_marks import MS
-from tutor.acoustics.filters import band_pass, fft_size
+from tutor.acoustics.filters import band_pass, fft_size, smooth
 from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import RATE, Floats
 
@@ -199,15 +202,29 @@ class Surroundings:
                 np.full(len(samples) // 160 + 1, rng.choice([50, 60, 100, 120])), rolloff=rng.uniform(0.5, 3)
             )
             samples += at_level(-rng.uniform(12, 40), mains[: len(samples)])
-        if rng.random() < (0.25 if noisy else 0.08):
+        if rng.random() < (0.35 if noisy else 0.12):
             samples = suppress_noise(samples, rng)
-        if rng.random() < 0.2:  # A headset.
+        if rng.random() < 0.12:
+            samples = with_gain_control(samples, rng)
+        if rng.random() < 0.07:
+            samples = through_opus(samples, rng.uniform(6, 20))
+        if rng.random() < 0.15:  # A headset.
             high_hz = rng.choice([3400, 3800, 3900, 4000, rng.uniform(4000, 7500)])
             samples = band_pass(samples, 0, high_hz, order=int(rng.choice([8, 20, 40])))
         if rng.random() < 0.06:
             limit = np.abs(samples).max() * rng.uniform(0.3, 1)
             samples = np.tanh(samples / limit) * limit
         return samples.astype(np.float32)
+
+    def across_a_room(self, samples: Floats, rng: Generator) -> Floats:
+        """A voice at unit power, as a laptop hears it from a little way off: with echo, over steady noise."""
+        echo = self.rooms[rng.integers(len(self.rooms))].copy()
+        echo[: 3 * MS] = 0
+        wet = fftconvolve(samples, echo)[: len(samples)]
+        wet *= samples.std() / wet.std() * _gain(-rng.uniform(7, 14))
+        return (samples + wet + self._steady(len(samples), rng) * _gain(-rng.uniform(13, 21))).astype(
+            np.float32
+        )
 
     def _through_room_and_microphone(self, samples: Floats, rng: Generator) -> Floats:
         size = fft_size(len(samples) + ECHO // 2)
@@ -244,6 +261,33 @@ def suppress_noise(samples: Floats, rng: Generator) -> Floats:
     local = uniform_filter(spectra.real**2 + spectra.imag**2, (rng.integers(1, 4), rng.integers(2, 9)))
     local = np.roll(local.clip(min=0), int(size == 128 and rng.random() < 0.5), axis=0)
     noise = np.percentile(local[::4], 20, axis=0) * rng.uniform(1, 6)
-    gains = (local / (local + noise + 1e-12)).clip(min=_gain(-rng.uniform(10, 30)))
+    if rng.random() < 0.4:  # A fierce one also eats what is faint beside the voice, such as breath.
+        noise = noise + local.max() * _gain(-2 * rng.uniform(28, 50))
+    gains = (local / (local + noise + 1e-12)).clip(min=_gain(-rng.uniform(10, 50)))
     first, second = np.split(np.fft.irfft(spectra * gains) * window, 2, axis=1)
     return (first[1:] + second[:-1]).ravel()[size // 2 :][: len(samples)].astype(np.float32)
+
+
+def with_gain_control(samples: Floats, rng: Generator) -> Floats:
+    """A laptop's automatic gain, which lifts the background and turns the voice down as it swells."""
+    power = smooth(
+        np.square(samples[: len(samples) // MS * MS]).reshape(-1, MS).mean(1), int(rng.uniform(30, 250))
+    )
+    gain = (power / power.max() + _gain(-2 * rng.uniform(10, 25))) ** -rng.uniform(0.1, 0.35)
+    late = np.arange(len(samples)) / MS - rng.uniform(0, 60)
+    return (samples * np.interp(late, np.arange(len(gain)), gain / gain.min())).astype(np.float32)
+
+
+def through_opus(samples: Floats, kbit_s: float) -> Floats:
+    """Coded and decoded, as in a call or a voice memo."""
+    file, peak = io.BytesIO(), 2 * np.abs(samples).max() + 1e-9
+    # libsndfile spreads its levels evenly from 256 to 6 kbit/s.
+    soundfile.write(file, samples / peak, RATE, "OPUS", format="OGG", compression_level=(256 - kbit_s) / 250)
+    return soundfile.read(io.BytesIO(file.getvalue()), dtype="float32")[0][: len(samples)] * peak
+
+
+def whispered(take: Floats, rng: Generator) -> Floats:
+    """Noise with the take's formants."""
+    hz, _, voice = stft(take, RATE)
+    formants = gaussian_filter(np.abs(voice) ** 2, (2, 1)) ** 0.5 * (hz[:, None] / 700).clip(max=1) ** 2
+    return istft(formants * stft(rng.standard_normal(len(take)), RATE)[2], RATE)[1]

@@ -81,6 +81,21 @@ def contour(tone: int, frames: int, rng: Generator) -> Floats:
     return smooth(np.pad(line, width, "edge"), width)[width:-width] + wobble
 
 
+def learners_contour(tone: int, frames: int, rng: Generator) -> Floats:
+    """A beginner's own tune that a teacher hears as tone 1, 2 or 4, though it lies where natives' third tone does."""
+    u, middle = rng.uniform, rng.uniform(-4, 1.5)
+    if tone == 1:
+        points = [(0, u(-0.3, 0.8)), (0.5, 0), (1, u(-0.8, 0.3))]
+    elif tone == 2:
+        sag = u(0.3, 1.6)
+        points = [(0, -1.5 + sag), (u(0.25, 0.45), -1.5), (1, u(2, 6))]
+    else:
+        fall = u(3.5, 7)
+        points = [(0, fall / 2), (u(0.2, 0.5), fall * u(0.25, 0.5)), (1, -fall / 2)]
+    line = np.interp(np.linspace(0, 1, frames), *zip(*points, strict=True))
+    return middle + smooth(np.pad(line, 5, "edge"), 5)[5:-5] + smooth(rng.normal(0, u(0, 0.4), frames), 7)
+
+
 def can_redraw(utterance: Utterance) -> bool:
     """Creak leaves too few clear cycles to move."""
     label = utterance.labels[0]
@@ -99,7 +114,8 @@ def with_tone(utterance: Utterance, tone: int, length_s: float, shift: float, rn
     first = label.middle // FRAME
     voiced = np.flatnonzero(np.isfinite(utterance.f0_hz[: label.end // FRAME]))
     last = max(first + 4, round(move((voiced[-1] + 1) * FRAME) / FRAME))
-    line = contour(tone, last - first, rng)
+    by_learner = tone in (1, 2, 4) and last - first > 22 and rng.random() < 0.35
+    line = (learners_contour if by_learner else contour)(tone, last - first, rng)
     frames = np.arange(len(source) - 1)
     target = np.interp(
         frames, [first - 10, *range(first, last)], [line[0] - (tone == 4) * rng.uniform(0, 4), *line]
@@ -123,6 +139,21 @@ def with_own_tone(utterance: Utterance, stretch: float, shift: float, rng: Gener
     source, move = _pace(utterance, stretch * np.exp(rng.normal(0, 0.12, len(utterance.labels))))
     own_hz = utterance.f0_hz[source[:-1].astype(int).clip(0, len(utterance.f0_hz) - 1)]
     return _sung(utterance, 12 * np.log2(own_hz / utterance.mid_f0_hz), (source, move), shift, rng)
+
+
+def in_a_monotone(utterance: Utterance, shift: float, rng: Generator) -> Utterance:
+    """Every syllable all but level, at one height or slowly sinking. Each keeps the length and loudness of its tone."""
+    own = np.nan_to_num(12 * np.log2(utterance.f0_hz / utterance.mid_f0_hz)).clip(-6, 6)
+    sinking = np.linspace(0.5, -0.5, len(own)) * rng.uniform(-0.3, 1) * min(len(own) / 100, 3)
+    line = rng.normal(0, 1.5) + own * rng.uniform(0, 0.12) + sinking + smooth(rng.normal(0, 0.3, len(own)), 7)
+    mid_f0_hz = utterance.mid_f0_hz * 2 ** (shift / 12)
+    samples = redraw(utterance.samples, utterance.f0_hz, (mid_f0_hz * 2 ** (line / 12)).clip(48, 640))
+    labels = []
+    for label in utterance.labels:
+        line = _line(utterance, label)
+        is_level = label.tones not in ((), (NEUTRAL,)) and len(_clear(line)) > 0.7 * len(line)
+        labels.append(replace(label, tones=(1, NO_TONE) if is_level else ()))
+    return replace(utterance, samples=samples, labels=tuple(labels), mid_f0_hz=mid_f0_hz)
 
 
 def with_borrowed_tones(

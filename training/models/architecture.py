@@ -1,4 +1,4 @@
-"""The MRCG-RNN, joined by a pretrained encoder: spectra and pitch in; phones, tones, boundaries and VOT out."""
+"""The main network, on a pretrained encoder: spectra and pitch in; phones, tones, boundaries and VOT out."""
 
 import torch
 from torch import Tensor, nn
@@ -6,10 +6,11 @@ from torch.nn import functional
 
 from training.models import encoder
 from tutor.acoustics.cochleagram import CHANNELS, STEPS_PER_FRAME
-from tutor.acoustics.mrcg import BOXES, LONG_STEPS, SHORT_STEPS
 from tutor.scoring.evidence.features import HEADS
 
 WIDTH, BLOCKS, FINE_WIDTH = 256, 6, 64
+RANGE_FRAMES = 70
+"""A phrase with more clear pitch than this begins to show the middle of the voice."""
 TAPS = (2, -1)
 """The encoder's layers that are read. The middle one knows more of the sound, and the last more of the language."""
 
@@ -86,18 +87,6 @@ class Block(nn.Module):
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        boxes = torch.stack([mean_over_bands(CHANNELS, box) for box in BOXES])
-        self.register_buffer("boxes", boxes, persistent=False)
-        self.planes = nn.Sequential(
-            plane_layer(STEPS_PER_FRAME + 3 + 8, 32, (1, 2)),
-            plane_layer(32, 48, (2, 2), frames=4),
-            plane_layer(48, 64, (1, 2)),
-            Residual(plane_layer(64, 64)),
-        )
-        self.register_buffer("places", torch.linspace(0, torch.pi, CHANNELS), persistent=False)
-        self.from_planes = nn.Sequential(
-            nn.Dropout(0.1), nn.Linear(64 * CHANNELS // 8, WIDTH), nn.LayerNorm(WIDTH), Skip(0.2)
-        )
         self.melody = nn.Sequential(
             line_layer(9, 64, 5), line_layer(64, 64, 5, 2), nn.Conv2d(64, WIDTH, (1, 4), (1, 2), (0, 1))
         )
@@ -114,7 +103,12 @@ class Network(nn.Module):
         self.late = nn.Sequential(
             *(Block(0.1) for _ in range(BLOCKS // 2)), nn.LayerNorm(WIDTH), nn.Dropout(0.1)
         )
-        self.heads = nn.Linear(WIDTH, 2 * sum(HEADS.values()))
+        self.heads = nn.Linear(WIDTH, 2 * (sum(HEADS.values()) - HEADS["marks"]))
+        self.marks = nn.Sequential(
+            nn.Linear(2 * WIDTH, WIDTH // 2), nn.SiLU(), nn.Linear(WIDTH // 2, 2 * HEADS["marks"])
+        )
+        self.marks_from_encoder = nn.Sequential(nn.Dropout(0.2), nn.Linear(encoder.WIDTH, WIDTH))
+        nn.init.constant_(self.marks[-1].bias, -3)
         self.context = nn.Linear(WIDTH, 2 * STEPS_PER_FRAME * 16)
         self.fine = nn.Sequential(
             line_layer(CHANNELS + 16, FINE_WIDTH, 3),
@@ -124,59 +118,41 @@ class Network(nn.Module):
         nn.init.zeros_(self.fine[-1].weight)
         nn.init.constant_(self.fine[-1].bias, -4)
 
-    def forward(
-        self, levels_db: Tensor, mel_db: Tensor, pitch: Tensor, speaker: Tensor, visible: Tensor | None = None
-    ) -> tuple[Tensor, Tensor]:
+    def forward(self, levels_db: Tensor, mel_db: Tensor, pitch: Tensor) -> tuple[Tensor, Tensor]:
         """Logits for each frame and each step.
 
-        `levels_db` is (batch, steps, 64), `mel_db` is (batch, frames, 80), `pitch` is (batch, frames, 2), and
-        `speaker` is (batch, 2): the middle of the voice in semitones, and 1 if that is known or else 0.
-        `visible` marks the frames that the app would keep, since it cuts a take down to its sound.
+        `levels_db` is (batch, steps, 64), `mel_db` is (batch, frames, 80), and `pitch` is (batch, frames, 2).
         """
-        batch = levels_db.shape[0]
+        batch, frames = pitch.shape[:2]
         with torch.autocast(levels_db.device.type, enabled=False):
-            steps = levels_db.reshape(batch, -1, STEPS_PER_FRAME, CHANNELS).transpose(1, 2)
-            power = torch.exp(steps * 0.2302585).mean(1, keepdim=True)
-            planes = self._resolutions(steps, power)
-            melody = self._melody(pitch, speaker, power)
-        layout = torch.channels_last if self.training else torch.contiguous_format
-        x = self.planes(planes.contiguous(memory_format=layout)).permute(0, 2, 3, 1).flatten(2)
+            steps = levels_db[..., :40].reshape(batch, 1, frames, -1)
+            melody = self._melody(pitch, torch.exp(steps * 0.2302585).sum(3, keepdim=True) / STEPS_PER_FRAME)
         melody = self.from_pitch(self.melody(melody)[:, :, 0].transpose(1, 2))
         with torch.set_grad_enabled(torch.is_grad_enabled() and self.into_encoder.weight.requires_grad):
-            layers = self.encoder(mel_db, 0.1 * self.into_encoder(melody), visible)
-        tapped = torch.cat([norm(layers[tap]) for norm, tap in zip(self.taps, TAPS, strict=True)], 2)
-        x = self.early(self.from_encoder(tapped) + 0.5 * (self.from_planes(x) + melody))
+            layers = self.encoder(mel_db, 0.1 * self.into_encoder(melody))
+        taps = [norm(layers[tap]) for norm, tap in zip(self.taps, TAPS, strict=True)]
+        x = self.early(self.from_encoder(torch.cat(taps, 2)) + 0.5 * melody)
         with torch.autocast(levels_db.device.type, enabled=False):
             x = x + self.recurrence(self.before_recurrence(x.float()))[0]
         x = self.late(x)
         fine = torch.cat([_scaled(levels_db), self.context(x).reshape(batch, -1, 16)], 2)
         fine = self.fine(fine.transpose(1, 2)[:, :, None])
-        return self.heads(x).reshape(batch, -1, sum(HEADS.values())), fine[:, :, 0].transpose(1, 2)
+        # Naming Mandarin's sounds teaches the later layers to drop what is foreign, so the marks see the encoder too.
+        marks = self.marks(torch.cat([x, self.marks_from_encoder(taps[0])], 2))
+        by_frame = torch.cat([each.reshape(batch, frames, -1) for each in (self.heads(x), marks)], 2)
+        return by_frame, fine[:, :, 0].transpose(1, 2)
 
-    def _resolutions(self, steps: Tensor, power: Tensor) -> Tensor:
-        """The MRCG's four cochleagrams, the five 2 ms steps of each frame, and planes that mark frequency."""
-        cg1, cg2 = (
-            _scaled(4.342945 * torch.log(_mean_over_time(power, window // STEPS_PER_FRAME)))
-            for window in (SHORT_STEPS, LONG_STEPS)
-        )
-        cg3, cg4 = (_mean_over_time(cg1, box) @ near for box, near in zip(BOXES, self.boxes, strict=True))
-        places = torch.stack([torch.cos(k * self.places) for k in (1, 2, 4, 8)])[None, :, None] + 0 * cg1
-        ripple = cg1 - cg1 @ self.boxes[0]
-        change = cg1 - _mean_over_time(cg1, 5)
-        over_floor = cg1 - cg2.amin(2, keepdim=True)
-        return torch.cat(
-            [2 * (_scaled(steps) - cg1), cg1, cg2, cg3, cg4, ripple, change, over_floor, places], 1
-        )
-
-    def _melody(self, pitch: Tensor, speaker: Tensor, power: Tensor) -> Tensor:
-        """Pitch against its neighbours and against the speaker's range, weighted by how far it can be trusted."""
+    def _melody(self, pitch: Tensor, power: Tensor) -> Tensor:
+        """Pitch against its neighbours and against the whole phrase, weighted by how far it can be trusted."""
         height, nccf = pitch[:, None, :, :1], pitch[:, None, :, 1:]
-        loudness_db = 4.342945 * torch.log(power[..., :40].sum(3, keepdim=True))
+        loudness_db = 4.342945 * torch.log(power)
         trust = nccf.relu() ** 4 * torch.sigmoid((loudness_db + 20) / 4)
         usual = _mean_over_time(trust * height, 151) / (_mean_over_time(trust, 151) + 1e-5)
         local = ((height - usual) / 4).clamp(-4, 4)
         slope = (height - torch.cat([height[:, :, :1], height[:, :, :-1]], 2)).clamp(-2, 2) * 2
-        middle, known = speaker[:, None, None, :1], speaker[:, None, None, 1:]
+        voiced = trust.sum(2, keepdim=True)
+        middle = (trust * height).sum(2, keepdim=True) / (voiced + 1e-5)
+        known = ((voiced - RANGE_FRAMES) / 30).clamp(0, 1)
         in_range = known * ((height - middle) / 4).clamp(-4, 4)
         parts = [
             local,

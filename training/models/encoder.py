@@ -26,13 +26,11 @@ class Layer(nn.Module):
         self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
         self.forget = nn.Dropout(DROPOUT)
 
-    def forward(self, x: Tensor, visible: Tensor | None) -> Tensor:
+    def forward(self, x: Tensor) -> Tensor:
         heads = self.qkv(self.self_attn_layer_norm(x)).reshape(
             x.shape[0], -1, 3 * WIDTH // HEAD_WIDTH, HEAD_WIDTH
         )
-        heard = functional.scaled_dot_product_attention(
-            *heads.transpose(1, 2).split(WIDTH // HEAD_WIDTH, 1), visible
-        )
+        heard = functional.scaled_dot_product_attention(*heads.transpose(1, 2).split(WIDTH // HEAD_WIDTH, 1))
         x = x + self.forget(self.out_proj(heard.transpose(1, 2).flatten(2)))
         return x + self.forget(
             self.fc2(functional.gelu(self.fc1(self.final_layer_norm(x))).clamp(max=CEILING))
@@ -47,14 +45,13 @@ class Encoder(nn.Module):
         self.register_buffer("positions", torch.zeros(MOST_FRAMES // 2, WIDTH))
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
 
-    def forward(self, mel_db: Tensor, added: Tensor, visible: Tensor | None) -> list[Tensor]:
-        """Each layer's output for every second frame. `added` joins its input, and only `visible` frames are heard."""
+    def forward(self, mel_db: Tensor, added: Tensor) -> list[Tensor]:
+        """Each layer's output for every second frame. `added` joins its input."""
         x = functional.gelu(self.conv1(_threes(mel_db / 40 + 1.1, 1)))
         x = functional.gelu(self.conv2(_threes(x, 2)))
         outputs = [x + self.positions[: x.shape[1]] + added]
-        keys = None if visible is None else visible[:, None, None, ::2].contiguous()
         for layer in self.layers:
-            outputs.append(layer(outputs[-1], keys))
+            outputs.append(layer(outputs[-1]))
         return outputs[1:]
 
     def load_pretrained(self, path: Path | None) -> None:

@@ -10,16 +10,16 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from training.models.architecture import Network
-from training.models.onsets.examples import LENGTH
-from training.models.onsets.model import Onsets
+from training.models.classifier.architecture import MRCG_FEATURES
+from training.models.classifier.examples import LENGTH
+from tutor.scoring.evidence.classifier import FRAMES
 
-INPUTS, OUTPUTS = ("levels_db", "mel_db", "pitch", "speaker"), ("frames", "steps")
+INPUTS, OUTPUTS = ("levels_db", "mel_db", "pitch"), ("frames", "steps")
 
 
 def _traced(network: nn.Module, example: dict[str, Tensor], outputs: tuple[str, ...]) -> onnx.ModelProto:
-    """Every input and output may be of any length in time, save the speaker's."""
-    axes = {name: {1: f"{name}_time"} for name in (*example, *outputs) if name != "speaker"}
+    """Every input and output may be of any length in time."""
+    axes = {name: {1: f"{name}_time"} for name in (*example, *outputs)}
     buffer = io.BytesIO()
     # The newer exporter freezes the time axis of a recurrent network.
     torch.onnx.export(
@@ -38,18 +38,20 @@ def _traced(network: nn.Module, example: dict[str, Tensor], outputs: tuple[str, 
     return model
 
 
-def export_onsets(network: Onsets, path: Path) -> None:
-    onnx.save(_with_halved_weights(_traced(network, {"samples": torch.zeros(1, LENGTH)}, ("steps",))), path)
+def export_classifier(network: nn.Module, path: Path) -> None:
+    example = {"samples": torch.zeros(1, LENGTH), "mrcg": torch.zeros(1, FRAMES, MRCG_FEATURES)}
+    onnx.save(_with_halved_weights(_traced(network, example, OUTPUTS)), path)
 
 
-def export(network: Network, path: Path) -> None:
+def export(network: nn.Module, path: Path) -> None:
     """The large products of matrices are stored and run in integers: a quarter of the size, in a third of the time."""
-    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 80), torch.zeros(1, 40, 2), torch.zeros(1, 2)
+    example = torch.zeros(1, 200, 64), torch.zeros(1, 40, 80), torch.zeros(1, 40, 2)
     model = _traced(network, dict(zip(INPUTS, example, strict=True)), OUTPUTS)
     large = [
         node.name
         for node in model.graph.node
-        if node.op_type == "MatMul" and any(part in node.name for part in ("/encoder/", "/mix/"))
+        if node.op_type == "MatMul"
+        and any(part in node.name for part in ("/encoder/", "/mix/", "from_encoder"))
     ]
     # Weights of seven bits, since eight overflow on processors without VNNI.
     quantize_dynamic(model, path, ["MatMul"], per_channel=True, reduce_range=True, nodes_to_quantize=large)

@@ -15,7 +15,7 @@ WEIGHTS = {
     "tone": 1.5,
     "boundary": 3.0,
     "events": 80.0,
-    "discord": 0.5,
+    "marks": 3.0,
 }
 SMOOTHING = 0.006
 MISLABELLED = 0.002
@@ -44,14 +44,11 @@ def surprise(log_odds: Tensor, chances: Tensor) -> Tensor:
 
 
 def losses_of(outputs: tuple[Tensor, Tensor], batch: Batch, tables: Batch) -> Batch:
-    logits, losses = split_heads(outputs[0]) | {"events": outputs[1].float()}, {"discord": 0}
+    logits, losses = split_heads(outputs[0]) | {"events": outputs[1].float()}, {}
     for head, table in tables.items():
         log_p = logits[head].log_softmax(2)
         agreed = (log_p + agreement(table, batch[head]).clamp(min=MISLABELLED).log()).logsumexp(2)
         losses[head] = masked_mean(-(1 - SMOOTHING) * agreed - SMOOTHING * log_p.mean(2), batch[head])
-        # The batch's two halves are the same examples, differently coloured, and should be heard alike.
-        other = log_p.detach().roll(len(log_p) // 2, 0)
-        losses["discord"] += masked_mean((other.exp() * (other - log_p)).sum(2), batch[head])
-    for head in ("boundary", "events"):
+    for head in ("boundary", "marks", "events"):
         losses[head] = surprise(logits[head], batch[head])
     return losses

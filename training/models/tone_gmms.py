@@ -11,7 +11,7 @@ from sklearn.mixture import GaussianMixture
 from tqdm import tqdm
 
 from training.data.tone_data import Spoken, spoken_clips
-from training.edits.tones import contour
+from training.edits.tones import contour, learners_contour
 from tutor.acoustics.pitch import Pitch
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import NEUTRAL
@@ -30,6 +30,8 @@ VARIANCE_FLOOR = 0.02
 """As a share of each feature's variance over all tones."""
 MAX_EXAMPLES = 6000
 """For one GMM."""
+DURATION = 5
+"""Its column among the features."""
 WORD_REPEATS = 3
 """Words said on their own are few beside the sentences, and are what learners say most."""
 
@@ -52,7 +54,9 @@ def fit(spoken: Sequence[Spoken]) -> dict[str, Mixtures]:
         examples["alone"] += _alone(each, middles[each.clip.row["speaker"]], rng)
         if len(each.tones) > 1:
             for _ in range(WORD_REPEATS if each.clip.folder == "words" else 1):
-                _add_connected(each, examples, rng)
+                _add_connected(
+                    each, middles[each.clip.row["speaker"]] * 2 ** rng.normal(0, 0.1), examples, rng
+                )
     return {name: _mixtures(name, examples[name], rng) for name in tqdm((*PLACES, "ditones"), "Tone GMMs")}
 
 
@@ -70,19 +74,22 @@ def middles_hz(spoken: Sequence[Spoken]) -> dict[str, float]:
 def _varied(features: Floats, rng: Generator) -> Floats:
     """As another speaker might say it: wider or narrower, quicker or slower."""
     varied, width = features.copy(), np.exp(rng.normal(0, 0.2))
-    varied[:, [0, 1, 2, 3, -1]] = np.arcsinh(np.sinh(features[:, [0, 1, 2, 3, -1]]) * width)
-    varied[:, -2] += rng.normal(0, 0.2)
+    varied[:, [0, 1, 2, 3, -2, -1]] = np.arcsinh(np.sinh(features[:, [0, 1, 2, 3, -2, -1]]) * width)
+    varied[:, DURATION] += rng.normal(0, 0.2)
     return varied
 
 
-def _add_connected(spoken: Spoken, examples: Examples, rng: Generator) -> None:
-    features, tones = _varied(monotone_features(spoken.pitch, spoken.power, spoken.spans), rng), spoken.tones
+def _add_connected(spoken: Spoken, mid_f0_hz: float, examples: Examples, rng: Generator) -> None:
+    features, tones = (
+        _varied(monotone_features(spoken.pitch, spoken.power, spoken.spans, mid_f0_hz), rng),
+        spoken.tones,
+    )
     for place, tone, vector in zip(spoken.spans.places, tones, features, strict=True):
         if tone and (place or tone == NEUTRAL):
             examples[PLACES[place]].append((tone - 1, vector))
         if tone == NEUTRAL and PLACES[place] == "last":  # It is never first or alone, but a learner may try.
             examples["first"].append((tone - 1, vector))
-            examples["alone"].append((tone - 1, vector))
+            examples["alone"].append((tone - 1, np.r_[vector[:-2], 0, vector[-1]]))
     pairs = ditone_features(features, spoken.spans)
     for second, vector in zip(np.flatnonzero(spoken.spans.joined), pairs, strict=True):
         before, tone = tones[second - 1 : second + 1]
@@ -102,7 +109,7 @@ def _alone(spoken: Spoken, mid_f0_hz: float, rng: Generator) -> Iterator[tuple[i
         vector = _varied(
             monotone_features(pitch, spoken.power, spans, mid_f0_hz * 2 ** rng.normal(0, 0.1)), rng
         )[0]
-        vector[-2] += rng.uniform(-0.6, 0.2)  # The studio voices are slower than most.
+        vector[DURATION] += rng.uniform(-0.6, 0.2)  # The studio voices are slower than most.
         return tone - 1, vector
 
     yield example(spoken.pitch, end)
@@ -111,15 +118,22 @@ def _alone(spoken: Spoken, mid_f0_hz: float, rng: Generator) -> Iterator[tuple[i
             yield example(spoken.pitch, start + int((end - start) * rng.uniform(0.35, 0.55)))
         voiced = start + np.flatnonzero(np.isfinite(spoken.pitch.clear_f0_hz()[start:end]))
         if len(voiced) > 8:
-            line = contour(tone, voiced[-1] + 1 - voiced[0], rng)
+            line = contour(tone, frames := voiced[-1] + 1 - voiced[0], rng)
+            if tone != 3 and rng.random() < 0.3:  # A beginner's narrow tone, which a teacher accepts.
+                line = learners_contour(tone, frames, rng)
+                line += rng.uniform(0, 3) - 1.5 * (tone == 2) - line.mean()
             line = np.pad(line, (voiced[0], len(spoken.pitch.nccf) - 1 - voiced[-1]), "edge")
             yield example(Pitch(mid_f0_hz * 2 ** (line / 12), spoken.pitch.nccf), end)
 
 
 def _mixtures(name: str, examples: Sequence[tuple[int, Floats]], rng: Generator) -> Mixtures:
     classes, features = np.array([c for c, _ in examples]), np.array([vector for _, vector in examples])
-    count, gaussians = (TONES**2, DITONE_GAUSSIANS) if name == "ditones" else (TONES, MONOTONE_GAUSSIANS)
-    spread = features.std(axis=0)
+    count, gaussians = (TONES**2, DITONE_GAUSSIANS) if name == "ditones" else (TONES + 1, MONOTONE_GAUSSIANS)
+    if name != "ditones":  # Contours that are no tone: each feature is taken from another syllable.
+        scrambled = rng.permuted(features, axis=0)[:MAX_EXAMPLES]
+        scrambled[:, :4] *= rng.uniform(0.8, 1.5, (len(scrambled), 4))
+        classes, features = np.r_[classes, np.full(len(scrambled), TONES)], np.vstack([features, scrambled])
+    spread = features.std(axis=0).clip(min=0.05)
     means, whiteners, weights = [], [], []
     for each in range(count):
         own = rng.permutation(features[classes == each])[:MAX_EXAMPLES]

@@ -1,34 +1,35 @@
 """`analyze`: the one path from a recording and a prompt to an assessment."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tutor.acoustics.cochleagram import frame_power
-from tutor.acoustics.pitch import Pitch, track_pitch
+from tutor.acoustics.pitch import MAX_F0_HZ, MIN_F0_HZ
 from tutor.acoustics.resynthesis import hum
 from tutor.acoustics.sound import RATE
+from tutor.errors import TutorError
 from tutor.mandarin.parse import parse
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.alignment.reading import reading_events
+from tutor.scoring.alignment.variants import as_read, as_written, choose_variants, written_index
 from tutor.scoring.alignment.viterbi import align
-from tutor.scoring.assessment import Assessment
-from tutor.scoring.evidence.network import listen
-from tutor.scoring.evidence.recording import Recording
-from tutor.scoring.evidence.segments import Segment, free_segments, sounds
+from tutor.scoring.assessment import PASS_SCORE, Assessment
+from tutor.scoring.evidence.classifier import classify
+from tutor.scoring.evidence.segments import Segment
+from tutor.scoring.evidence.speech import Speech, listen
+from tutor.scoring.evidence.syllables import Evidence, measure
 from tutor.scoring.settings import Speaker
-from tutor.scoring.verdict.feedback import retry_text, summary
-from tutor.scoring.verdict.fitness import has_pitch, noise_db, why_unfit
-from tutor.scoring.verdict.initials import without_prior
+from tutor.scoring.verdict.attempt import attempt_features
+from tutor.scoring.verdict.feedback import retry_text, summary, what_was_heard
+from tutor.scoring.verdict.fitness import has_pitch, why_unfit
+from tutor.scoring.verdict.habits import find_habits
 from tutor.scoring.verdict.judging import Judge
-from tutor.scoring.verdict.situation import MAX_DRILL_SYLLABLES
-
-MAX_FROM_RANGE_OCTAVES = 0.75
-"""A take further than this from the middle of the known range is another voice, or another register."""
-OWN_RANGE_SYLLABLES = 6
-"""A text this long shows the range that it was read in."""
+from tutor.scoring.verdict.weights import shipped
+from tutor.scoring.verdict.whole import allowed_slips, is_word, take_score
 
 
 def analyze(
@@ -45,53 +46,67 @@ def analyze(
     prompt or samples that cannot be read. A wrong pronunciation, or a take that must be made again, is a result.
     """
     prompt = parse(say) if isinstance(say, str) else say
-    take = Recording.from_samples(samples, rate)
-    if len(take.samples) == 0:
-        return Assessment(prompt.text, "retry", retry_text("silence"), reason="no_speech")
-    pitch = track_pitch(take.samples)
-    given_hz = speaker.mid_f0_hz
-    speaker = replace(speaker, mid_f0_hz=_middle_of_range(take, pitch, prompt, speaker))
-    posteriors = listen(
-        take.samples, pitch, speaker.mid_f0_hz, progress and (lambda done: progress(0.85 * done))
-    )
-    if len(prompt.syllables) > MAX_DRILL_SYLLABLES:
-        posteriors = replace(posteriors, initial=without_prior(posteriors.initial))
-    heard = [(segment, sounds(posteriors, segment)) for segment in free_segments(posteriors)]
-    noise = noise_db(take, posteriors)
-    if reason := why_unfit(take, posteriors, heard, noise, len(prompt.syllables)):
-        return Assessment(prompt.text, "retry", retry_text(reason), reason=reason)
-    segments = align(posteriors, prompt.syllables, heard)
-    results = tuple(Judge(take, posteriors, prompt, speaker, noise).results(segments))
+    return assess(listen(samples, rate, progress and (lambda done: progress(0.8 * done))), prompt, speaker)
+
+
+def assess(speech: Speech | None, prompt: Prompt, speaker: Speaker) -> Assessment:
+    """The second half of `analyze`. One recording's `Speech` can be held against several prompts."""
+    mid_f0_hz, calibration = speaker.mid_f0_hz, shipped()
+    if mid_f0_hz is not None and not (
+        math.isfinite(mid_f0_hz) and MIN_F0_HZ / 2 <= mid_f0_hz <= 2 * MAX_F0_HZ
+    ):
+        raise TutorError(f"The middle of a voice cannot be {mid_f0_hz:g} Hz; it is usually from 80 to 400.")
+
+    def retry(reason: str, text: str) -> Assessment:
+        return Assessment(prompt.text, "retry", text, reason=reason, mid_f0_hz=mid_f0_hz)
+
+    if speech is None:
+        return retry("no_speech", retry_text("silence"))
+    if reason := why_unfit(speech, calibration):
+        return retry(reason, retry_text(reason))
+
+    segments = align(speech, prompt.syllables)
+    choices = choose_variants(speech.posteriors, prompt, segments)
+    read = as_read(prompt, choices)
+    segments = align(speech, read.syllables) if choices else segments
+    if (
+        not any(segments)
+        or calibration.odds("attempt", attempt_features(speech, read.syllables, segments)) < 0
+    ):
+        return retry("other_speech", what_was_heard([sounds for _, sounds in speech.heard], prompt))
+    if (
+        len(speech.heard) > 3 * len(read.syllables) + 2
+    ):  # Among enough other speech, any syllable would be found.
+        return retry("too_much", retry_text("too_much"))
+
+    evidence = evidence_on(speech, segments, mid_f0_hz)
+    results = as_written(list(Judge(speech, read, speaker, calibration).results(evidence)), prompt, choices)
     # Creak can be a right third or fourth tone, but with no pitch to go by no tone is called wrong.
-    if not all(result.tone.ok for result in results) and not any(has_pitch(posteriors, s) for s, _ in heard):
-        return Assessment(prompt.text, "retry", retry_text("no_pitch"), reason="no_speech")
-    ok = all(result.ok for result in results)
-    # One wrong part fails a drill. A passage is the sum of its syllables.
-    scores = [result.score for result in results]
-    score = min(scores) if len(scores) <= MAX_DRILL_SYLLABLES else round(sum(scores) / len(scores))
-    events = tuple(reading_events(take, prompt.syllables, segments, heard))
-    return Assessment(
-        prompt.text, "scored", summary(prompt, results), ok, score, results, events, mid_f0_hz=given_hz
+    if any(result.said and not result.tone.ok for result in results) and not has_pitch(speech):
+        return retry("no_speech", retry_text("no_pitch"))
+    events = tuple(
+        replace(event, index=written_index(event.index, choices))
+        for event in reading_events(speech.recording, read.syllables, segments, speech.heard)
     )
+    habits = () if is_word(prompt) else find_habits(results, calibration.slips)
+    running = fmean(each.running for each in evidence if each)
+    allowed = 0 if is_word(prompt) else allowed_slips(len(results), running, calibration)
+    score = take_score(results, allowed, barred=bool(habits) or not results[-1].said)
+    ok = score >= PASS_SCORE
+    text = summary(prompt, results, habits, ok=ok)
+    return Assessment(prompt.text, "scored", text, ok, score, tuple(results), events, None, mid_f0_hz, habits)
+
+
+def evidence_on(
+    speech: Speech, segments: Sequence[Segment | None], mid_f0_hz: float | None
+) -> list[Evidence | None]:
+    measured = measure(speech, [segment for segment in segments if segment], mid_f0_hz)
+    return [segment and next(measured) for segment in segments]
 
 
 def warm_up() -> None:
     """Load the models and run them once, so that the first take is as quick as the rest."""
-    take = Recording.from_samples(hum(np.linspace(220, 120, 30)), RATE)
-    posteriors = listen(take.samples, track_pitch(take.samples), None)
-    list(Judge(take, posteriors, parse("pa4"), Speaker(), 0).results([Segment(8, 12, 30)]))
-
-
-def _middle_of_range(take: Recording, pitch: Pitch, prompt: Prompt, speaker: Speaker) -> float | None:
-    own_range = len(prompt.syllables) >= OWN_RANGE_SYLLABLES
-    if not (own_range or speaker.mid_f0_hz):
-        return None
-    octaves = np.log2(pitch.clear_f0_hz()[frame_power(take.samples) > 0.02])
-    octaves = octaves[np.isfinite(octaves)]
-    if own_range and len(octaves) > 10 * OWN_RANGE_SYLLABLES:
-        middle = np.median(octaves)
-        return float(2 ** octaves[np.abs(octaves - middle) <= MAX_FROM_RANGE_OCTAVES].mean())
-    if speaker.mid_f0_hz and len(octaves):
-        fits = abs(np.median(octaves) - np.log2(speaker.mid_f0_hz)) <= MAX_FROM_RANGE_OCTAVES
-        return speaker.mid_f0_hz if fits else None
-    return speaker.mid_f0_hz
+    if speech := listen(hum(np.linspace(220, 120, 30)), RATE):
+        classify(speech.recording.samples, 8, 12, 16)
+        judge = Judge(speech, parse("pa4"), Speaker(), shipped())
+        list(judge.results(evidence_on(speech, [Segment(8, 12, 30)], None)))

@@ -1,11 +1,15 @@
 """The result of judging one take. Times are seconds from the start of the recording.
 
-Scores run from 0 to 100, and a part is `ok` from 50 up. A `gop` (goodness of pronunciation) is a log
+Scores run from 0 to 100, and a part, a syllable or a take is `ok` from 50 up.
+Below that they say how near it came. A `gop` (goodness of pronunciation) is a log
 posterior ratio against the best free hypothesis: zero at best, and more negative the worse the fit.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Literal
+
+PASS_SCORE = 50
 
 
 @dataclass(frozen=True)
@@ -82,8 +86,9 @@ class SyllableResult:
 
     @property
     def score(self) -> int:
-        """Its weakest part decides."""
-        return min(self.initial.score, self.final.score, self.tone.score)
+        """Its weakest part decides, and each further part that is wrong takes a share of what is left."""
+        scores, best_miss = (self.initial.score, self.final.score, self.tone.score), PASS_SCORE - 1
+        return min(scores) if self.ok else round(best_miss * math.prod(min(s / best_miss, 1) for s in scores))
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,18 @@ class ReadingEvent:
 
 
 @dataclass(frozen=True)
+class Habit:
+    """One kind of mistake in a text."""
+
+    kind: str
+    """A key of `tutor.scoring.verdict.habits.KINDS`."""
+    wrong: tuple[int, ...]
+    """The syllables of the prompt that show it."""
+    count: int
+    """How many gave the chance of it."""
+
+
+@dataclass(frozen=True)
 class Assessment:
     say: str
     status: Literal["scored", "retry"]
@@ -111,9 +128,11 @@ class Assessment:
     """One for each syllable of the prompt; none on a retry."""
     events: tuple[ReadingEvent, ...] = ()
     reason: str | None = None
-    """On a retry: no_speech, noisy, clipped, cut_off or too_much."""
+    """On a retry: no_speech, noisy, clipped, cut_off, too_much or other_speech."""
     mid_f0_hz: float | None = None
     """The range that `analyze()` was given. With it, the same recording gets the same verdict again."""
+    habits: tuple[Habit, ...] = ()
+    """Mistakes that came too often to be slips. Any of them fails a text."""
 
     @property
     def merit(self) -> tuple[bool, bool, int]:

@@ -15,9 +15,10 @@ from tutor.mandarin.syllables import ASPIRATED, STOPS
 from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment, SyllableResult, Tone
 from tutor.scoring.evidence.contour import SEMITONES_PER_LEVEL
+from tutor.scoring.evidence.tone_gmms import MOST_IN_WORD
 from tutor.scoring.evidence.voiced import voiced_parts
 from tutor.scoring.norms import tone_band, vot_range_ms
-from tutor.scoring.verdict.situation import MAX_DRILL_SYLLABLES
+from tutor.scoring.settings import Speaker
 
 MS = RATE // 1000
 GOOD_SCORE = 80
@@ -50,9 +51,11 @@ def correct(samples: ArrayLike, rate: float, assessment: Assessment) -> Floats:
     sound, tried = resample(mono(samples), rate), []
     for manner in MANNERS:
         mended = _mended(sound, assessment, manner)
-        if assessment.ok or not 0 < len(assessment.syllables) <= MAX_DRILL_SYLLABLES:
+        if assessment.ok or not 0 < len(assessment.syllables) <= MOST_IN_WORD:
             return mended
-        tried.append((analyze(mended, RATE, assessment.say).score, mended))
+        tried.append(
+            (analyze(mended, RATE, assessment.say, speaker=Speaker(assessment.mid_f0_hz)).score, mended)
+        )
         if tried[-1][0] >= GOOD_SCORE:
             break
     return max(tried, key=lambda attempt: attempt[0])[1]
@@ -67,7 +70,7 @@ def _mended(sound: Floats, assessment: Assessment, manner: Manner) -> Floats:
         end = min(end, round(following.start_s * RATE)) if following else len(sound)
         piece = sound[done:end]
         if syllable.tone.score < GOOD_SCORE and syllable.tone.f0_hz:
-            piece = _with_tone(piece, done, syllable, manner, drill=len(said) <= MAX_DRILL_SYLLABLES)
+            piece = _with_tone(piece, done, syllable, manner, drill=len(said) <= MOST_IN_WORD)
         pieces.append(_with_aspiration(piece, done, syllable, manner))
         done = max(done, end)
     result = np.concatenate([*pieces, sound[done:]])

@@ -6,11 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tutor.acoustics.cochleagram import FRAME
-from tutor.acoustics.pitch import track_pitch
 from tutor.acoustics.sound import Floats
-from tutor.scoring.evidence.network import listen
-from tutor.scoring.evidence.recording import Recording
-from tutor.scoring.evidence.segments import free_segments, sounds
+from tutor.scoring.evidence.speech import listen
 
 
 @dataclass(frozen=True)
@@ -24,15 +21,11 @@ class HeardSyllable:
 
 
 def transcribe(samples: ArrayLike, rate: float) -> list[HeardSyllable]:
-    recording = Recording.from_samples(samples, rate)
-    if len(recording.samples) == 0:
+    speech = listen(samples, rate)
+    if speech is None:
         return []
-    posteriors = listen(recording.samples, track_pitch(recording.samples), None)
+    time_s = speech.recording.time_s
     return [
-        HeardSyllable(
-            recording.time_s(segment.start * FRAME),
-            recording.time_s(segment.end * FRAME),
-            *map(np.exp, sounds(posteriors, segment)),
-        )
-        for segment in free_segments(posteriors)
+        HeardSyllable(time_s(segment.start * FRAME), time_s(segment.end * FRAME), *map(np.exp, sounds))
+        for segment, sounds in speech.heard
     ]

@@ -1,15 +1,17 @@
 """Reading aloud: the built-in passages, the self-test, and what to practise after a reading."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tutor.lists.items import Drill, Item
-from tutor.mandarin.prompt import Prompt
+from tutor.mandarin.prompt import Prompt, Syllable
 from tutor.mandarin.syllables import ASPIRATED, TWINS, printed_final, tone_name
 from tutor.resources import asset_table
-from tutor.scoring.assessment import Assessment
+from tutor.scoring.assessment import Assessment, Habit
 from tutor.scoring.report.proficiency import Proficiency, Weakness, fluency, proficiency
+from tutor.scoring.verdict.habits import KINDS, habit_texts
 from tutor.study.drills import built_in_items, drill_for, drill_for_sound
 
 POINTS = 3
@@ -79,8 +81,16 @@ def report(readings: Sequence[tuple[Assessment, Prompt]]) -> ReadingReport | Non
     if found is None:
         return None
     points: dict[Drill, Point] = {}
+    named: set[tuple[str, int]] = set()
+    for habit in found.habits:
+        # Mistakes that a habit has explained are not listed again.
+        places = {(KINDS[habit.kind].part, index) for index in habit.wrong}
+        if len(points) < POINTS and not places <= named:
+            points.setdefault((point := _habit_point(habit, whole, prompt)).drill, point)
+            named |= places
     for weakness in found.weaknesses:
-        if len(points) < POINTS and (point := _point(weakness, prompt)).drill.items:
+        is_new = not {(weakness.part, index) for index in weakness.wrong} <= named
+        if is_new and len(points) < POINTS and (point := _point(weakness, prompt)).drill.items:
             points.setdefault(point.drill, point)
     return ReadingReport(
         replace(found, fluency=fluency(*scored[-1])), tuple(points.values()), _departures(whole)
@@ -103,6 +113,20 @@ def _listed(items: Sequence[Item]) -> str:
     return "，".join(item.hanzi for item in items) + "。 " + " ".join(item.pinyin for item in items)
 
 
+def _habit_point(habit: Habit, assessment: Assessment, prompt: Prompt) -> Point:
+    """Its drill is that of its commonest case."""
+    part = KINDS[habit.kind].part
+    parts = (getattr(assessment.syllables[index], part) for index in habit.wrong)
+    ((expected, heard), _), *_ = Counter((each.expected, each.heard) for each in parts).most_common()
+    texts, wrong = habit_texts(habit.kind), [prompt.syllables[index] for index in habit.wrong]
+    detail = f"{texts['advice']} {len(wrong)} of {habit.count} wrong"
+    return Point(texts["title"], detail, _examples(wrong), drill_for_sound(part, expected, heard))
+
+
+def _examples(wrong: Sequence[Syllable]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(syllable.hanzi or syllable.marked() for syllable in wrong))[:_EXAMPLES]
+
+
 def _point(weakness: Weakness, prompt: Prompt) -> Point:
     part, wrong = weakness.part, [prompt.syllables[index] for index in weakness.wrong]
     name, heard = sound_name(part, weakness.expected), sound_name(part, weakness.heard)
@@ -121,8 +145,7 @@ def _point(weakness: Weakness, prompt: Prompt) -> Point:
     ):
         title, drill = f"{title}, inside words", drill_for("second place")
     detail = f"{len(wrong)} of {weakness.count} wrong" + f", heard as {heard}" * (heard not in ("", name))
-    examples = dict.fromkeys(syllable.hanzi or syllable.marked() for syllable in wrong)
-    return Point(title, detail, tuple(examples)[:_EXAMPLES], drill)
+    return Point(title, detail, _examples(wrong), drill)
 
 
 def _departures(assessment: Assessment) -> str:

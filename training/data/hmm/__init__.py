@@ -13,7 +13,8 @@ from training.data.hmm.language import BOUNDARY, SILENCE
 Phone = tuple[str, int, int]
 """An initial or final, with its first 10 ms frame and the one after its last."""
 
-ALIGNMENTS = {"train": "alignments.tsv", "dev": "alignments-dev.tsv"}
+ALIGNMENTS = {"train": "alignments.tsv", "dev": "alignments-dev.tsv", "erhua": "alignments-erhua.tsv"}
+"""The `train` rows of erhua are aligned as plain syllables, so the GMM-HMM does not learn from them."""
 
 
 def align_corpus(corpus: Path, work: Path) -> Path:
@@ -22,8 +23,8 @@ def align_corpus(corpus: Path, work: Path) -> Path:
     A run that was stopped goes on from its last finished stage. A clip that cannot be aligned has no row.
     """
     folder = work / "hmm" / "boundaries"
-    for split in ("train", "dev"):
-        path = work / ALIGNMENTS[split]
+    for split, name in ALIGNMENTS.items():
+        path = work / name
         if not path.exists():
             recipe.train(utterances(corpus, work, "train"), folder)
             spoken = utterances(corpus, work, split)
@@ -33,9 +34,10 @@ def align_corpus(corpus: Path, work: Path) -> Path:
     return work / ALIGNMENTS["train"]
 
 
-def utterances(corpus: Path, work: Path, split: Literal["train", "dev"]) -> list[Utterance]:
+def utterances(corpus: Path, work: Path, split: Literal["train", "dev", "erhua"]) -> list[Utterance]:
     (work / "hmm").mkdir(parents=True, exist_ok=True)
-    return extract(clips(corpus, split, *MANDARIN), work / "hmm", split)
+    chosen = clips(corpus, "train", "erhua") if split == "erhua" else clips(corpus, split, *MANDARIN)
+    return extract(chosen, work / "hmm", split)
 
 
 def clip_phones(segments: Sequence[recipe.Segment], padded_frames: int) -> list[Phone]:

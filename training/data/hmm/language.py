@@ -7,7 +7,7 @@ contexts as it would tie triphones. The phones themselves are context-free, as i
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from training.data.corpus import Clip
+from training.data.corpus import Clip, plain
 from training.data.hmm.kaldi import run, write_lines
 from tutor.mandarin.syllables import ASPIRATED, FINALS, INITIALS, STOPS, SYLLABLES, UNASPIRATED
 
@@ -33,7 +33,7 @@ _FINAL_STARTS = (("a",), ("e",), ("i",), ("u", "o"), ("v",), ("i", "v"), ("a", "
 
 
 def bases(clip: Clip) -> list[str]:
-    return [syllable[:-1] for syllable in clip.row["pinyin"].split()]
+    return [plain(syllable) for syllable in clip.row["pinyin"].split()]
 
 
 def _ids(units: Container[str]) -> str:

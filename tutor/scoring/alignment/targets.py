@@ -23,6 +23,11 @@ _BEFORE_R = {
 _BEFORE_R |= {"uai": "ua", "uan": "ua", "uei": "uo", "uen": "uo", "v": "ve", "vn": "ve", "van": "ve"}
 
 
+def before_r(final: str) -> str:
+    """What a final becomes under erhua, apart from the r."""
+    return _BEFORE_R.get(final, final)
+
+
 def right_finals(syllable: Syllable) -> list[int]:
     """The network's outputs that agree with a syllable."""
     return _right(syllable.final, syllable.erhua)
@@ -32,5 +37,5 @@ def right_finals(syllable: Syllable) -> list[int]:
 def _right(final: str, erhua: bool) -> list[int]:
     names = next((group for group in _SAME if final in group), {final})
     if erhua:
-        names = names | {"er", _BEFORE_R.get(final, final)}
+        names = names | {"er", before_r(final)}
     return sorted(map(FINALS.index, names))

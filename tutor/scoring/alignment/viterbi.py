@@ -6,6 +6,7 @@ anywhere. A wrong sound costs about as much as speech that is not in the text, s
 its neighbours alone. Viterbi runs one state at a time over all frames, which makes it a few array operations.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from tutor.scoring.alignment.targets import right_finals
 from tutor.scoring.evidence.features import ACROSS, FINAL, INITIAL, SILENCE, WITHIN
 from tutor.scoring.evidence.network import Posteriors
 from tutor.scoring.evidence.segments import MIN_FINAL_FRAMES, Segment, Sounds
+from tutor.scoring.evidence.speech import Speech
 
 # Costs are log odds, chosen on dev sentences with words put into and taken out of the text.
 WRONG_SOUND = 0.04
@@ -29,11 +31,15 @@ BOUNDARY_WEIGHT = 2.2
 EXTRA_ONSET_WEIGHT = 2.0
 EXTRA_COST, FIRST_SKIP_COST, SKIP_COST, STOP_COST = 18.0, 5.0, 2.0, 12.0
 ADDED_INITIAL_COST, MISSING_INITIAL_COST = 3.0, 3.0
+GLIDE_COST = 2.0
+"""The most for a boundary that is not heard before a syllable with no initial: yǔyīn is one long glide."""
 MIN_INITIAL_FRAMES, MIN_EXTRA_FRAMES = 2, 8
 BAND_FRAMES = 250
 """In a long take, a syllable is looked for this far on each side of where a rough match puts it."""
 LOOK_AHEAD = 8
 """Syllables still tried after the last one that the rough match found."""
+SAME_OVERLAP = 0.6
+"""Two finals that share this much of their frames are the same syllable."""
 _NEVER = -1e9
 
 
@@ -72,14 +78,39 @@ class _Chain:
     final: _State
 
 
-def align(
+def align(speech: Speech, prompt: Sequence[Syllable], *, boundaries: bool = True) -> list[Segment | None]:
+    """Where each syllable of the prompt lies; None if it was not said."""
+    _, segments = best_path(speech.posteriors, prompt, speech.heard, boundaries=boundaries)
+    settled = iter(_settled([segment for segment in segments if segment], speech))
+    return [segment and next(settled) for segment in segments]
+
+
+def _settled(aligned: Sequence[Segment], speech: Speech) -> list[Segment]:
+    """Each aligned syllable as the free loop found it, if it did, so that the prompt cannot move its edges."""
+    free, found = [segment for segment, _ in speech.heard], []
+    middles, since = [segment.middle for segment in free], 0
+    for segment, following in zip(aligned, [*aligned[1:], None], strict=False):
+        near = bisect_left(middles, segment.middle)
+        for other in free[max(near - 1, 0) : near + 1]:
+            shared = min(segment.end, other.end) - max(segment.middle, other.middle)
+            whole = max(segment.end, other.end) - min(segment.middle, other.middle)
+            fits = other.middle >= since and (following is None or other.end <= following.middle)
+            if fits and shared >= SAME_OVERLAP * whole:
+                segment = other
+                break
+        found.append(segment._replace(start=max(segment.start, since)))
+        since = segment.end
+    return found
+
+
+def best_path(
     posteriors: Posteriors,
     prompt: Sequence[Syllable],
     heard: Sequence[tuple[Segment, Sounds]],
     *,
     boundaries: bool = True,
-) -> list[Segment | None]:
-    """Where each syllable of the prompt lies; None if it was not said. `heard` is the free loop's reading."""
+) -> tuple[float, list[Segment | None]]:
+    """Its score, and its segments. `heard` is the free loop's reading, if there is one to narrow the search."""
     scores = _FrameScores(posteriors, BOUNDARY_WEIGHT * boundaries)
     chains: list[_Chain] = []
     arrived: Floats = np.zeros(1)
@@ -105,7 +136,8 @@ def align(
         if index == len(prompt):
             break
         syllable = prompt[index]
-        started = np.maximum(ready, skipped) + scores.across[span]
+        across = scores.across[span] if syllable.initial else scores.across[span].clip(min=-GLIDE_COST)
+        started = np.maximum(ready, skipped) + across
         initial_scores, final_scores = scores.phones(syllable, first, last)
         initial = _state(
             started - ADDED_INITIAL_COST * (not syllable.initial), initial_scores, MIN_INITIAL_FRAMES
@@ -116,7 +148,7 @@ def align(
         arrived, skipped = final.left, np.maximum(ready - FIRST_SKIP_COST, skipped) - SKIP_COST
 
     segments: list[Segment | None] = [None] * len(prompt)
-    _, index, pause, extra, first = max(endings, key=lambda ending: ending[0])
+    score, index, pause, extra, first = max(endings, key=lambda ending: ending[0])
     frame, skipping = first + _before_gap(pause, extra, len(posteriors) - first), False
     for index in range(index - 1, -1, -1):  # noqa: B020
         chain = chains[index]
@@ -132,7 +164,7 @@ def align(
         ready = max(chain.pause.left[edge], chain.extra.left[edge]) - FIRST_SKIP_COST * skipping
         skipping = bool(chain.skipped_to[edge] > ready)
         frame = chain.first + (edge if skipping else _before_gap(chain.pause, chain.extra, edge))
-    return segments
+    return float(score), segments
 
 
 def _before_gap(pause: _State, extra: _State, edge: int) -> int:
@@ -195,7 +227,7 @@ def _bands(
 
     They come from matching whole heard syllables to the text, which keeps the cost of a long take linear.
     """
-    if frames <= 4 * BAND_FRAMES:
+    if frames <= 4 * BAND_FRAMES or not heard:
         return [(0, frames)] * (min(len(prompt), frames) + 1)
     initials, finals = (np.exp([sounds[part] for _, sounds in heard]) for part in (0, 1))
     gap_cost, ramp = 1.5, np.arange(len(heard) + 1) * 1.5

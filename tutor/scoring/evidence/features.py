@@ -15,9 +15,11 @@ FLOOR_DB = -55
 
 SILENCE, INITIAL, FINAL = range(3)
 WITHIN, ACROSS = range(2)
+FOREIGN_INITIAL, FOREIGN_FINAL, RHOTIC = range(3)
+"""The marks: an initial or a final that is none of Mandarin's, and a final that ends in r."""
 NO_TONE = 5
 """The tone output after tones 1 to 4 and the neutral one: a contour that is none of them."""
-HEADS = {"part": 3, "initial": len(INITIALS), "final": len(FINALS), "tone": 6, "boundary": 2}
+HEADS = {"part": 3, "initial": len(INITIALS), "final": len(FINALS), "tone": 6, "boundary": 2, "marks": 3}
 """The outputs for each 10 ms frame, in order, and their sizes. A frame's phone is its part (silence, initial
 or final) together with the initial or final of the syllable that it lies in."""
 BURST, VOICING, PREVOICING, IN_RELEASE, IN_PREVOICING = range(5)

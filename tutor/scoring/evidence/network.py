@@ -1,40 +1,48 @@
-"""What the network hears in a take. It is never told the prompt."""
+"""What the main network hears in a recording. It is told neither the prompt nor the speaker's range."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import log_softmax
 
-from tutor.acoustics.cochleagram import FRAME, STEPS_PER_FRAME, cochleagram, frame_power
+from tutor.acoustics.cochleagram import FRAME, STEPS_PER_FRAME, cochleagram, frame_power, speech_power
+from tutor.acoustics.filters import runs
 from tutor.acoustics.mel import mel_power
-from tutor.acoustics.pitch import Pitch
+from tutor.acoustics.pitch import Pitch, track_pitch
 from tutor.acoustics.sound import Floats
 from tutor.resources import reading_model
-from tutor.scoring.evidence.features import HEADS, levels_db, mel_db, pitch_features, semitones
+from tutor.scoring.evidence.features import HEADS, SILENCE, levels_db, mel_db, pitch_features
+from tutor.scoring.evidence.recording import AUDIBLE_DB, MARGIN_AFTER, MARGIN_BEFORE
 
 FILE = "network.onnx"
 WINDOW_FRAMES, CONTEXT_FRAMES = 420, 30
-"""A long take is heard in windows, with this much more on each side: together, the longest that it was trained on."""
+"""A long phrase is heard in windows, with this much more on each side: together, the longest that it was trained on."""
+BREAK_FRAMES = 40
+"""What lies between pauses this long is heard on its own, so a list's syllables are heard as each would be alone."""
+MOST_GAIN = 3.0
+"""Such a stretch is brought to the voice's level, unless it is fainter than this can mend: a breath, or a click."""
 THREADS = 2
+_SURE = 10.0
 
 
 @dataclass(frozen=True)
 class Posteriors:
-    """The first four are log posteriors for each 10 ms frame; `tutor.scoring.evidence.features` names their columns."""
+    """The first four are log posteriors for each 10 ms frame; `tutor.scoring.evidence.features` names the columns."""
 
     part: Floats
     initial: Floats
     final: Floats
     tone: Floats
     boundary: Floats
-    """Log odds for each frame."""
+    marks: Floats
+    """Both are log odds for each frame."""
     events: Floats
     """Log odds for each 2 ms step."""
     pitch: Pitch
@@ -44,42 +52,67 @@ class Posteriors:
     def __len__(self) -> int:
         return len(self.part)
 
-
-def listen(
-    samples: Floats, pitch: Pitch, mid_f0_hz: float | None, progress: Callable[[float], object] | None = None
-) -> Posteriors:
-    """Run the network over a take's samples."""
-    network, frames = session(FILE), len(samples) // FRAME
-    pitch_inputs = pitch_features(pitch)
-    speaker = np.array([[semitones(mid_f0_hz), 1] if mid_f0_hz else [0, 0]], np.float32)
-    logits = np.empty((frames, sum(HEADS.values())), np.float32)
-    events = np.empty((frames, STEPS_PER_FRAME, 5), np.float32)
-
-    def hear(start: int, end: int) -> int:
-        low, high = max(0, start - CONTEXT_FRAMES), min(frames, end + CONTEXT_FRAMES)
-        piece = samples[low * FRAME : high * FRAME]
-        inputs = {"levels_db": levels_db(cochleagram(piece))[None], "mel_db": mel_db(mel_power(piece))[None]}
-        by_frame, by_step = network.run(
-            None, inputs | {"pitch": pitch_inputs[None, low:high], "speaker": speaker}
+    def __getitem__(self, frames: slice) -> "Posteriors":
+        steps = slice(frames.start * STEPS_PER_FRAME, frames.stop * STEPS_PER_FRAME)
+        return Posteriors(
+            **{name: values[steps if name == "events" else frames] for name, values in vars(self).items()}
         )
-        logits[start:end] = by_frame[0, start - low : end - low]
-        events[start:end] = by_step.reshape(high - low, STEPS_PER_FRAME, -1)[start - low : end - low]
-        return end
 
-    if frames <= WINDOW_FRAMES + 2 * CONTEXT_FRAMES:
-        hear(0, frames)
+
+class _Window(NamedTuple):
+    kept: slice
+    heard: slice
+    """Frames: those that it answers for, and those with their context."""
+    gain: float
+
+
+def frame_posteriors(samples: Floats, progress: Callable[[float], object] | None = None) -> Posteriors:
+    """Run the network over the samples of a `Recording`."""
+    network, power, pitch = session(FILE), frame_power(samples), track_pitch(samples)
+    pitch_inputs, windows = pitch_features(pitch), list(_windows(power))
+    logits = np.full((len(power), sum(HEADS.values())), -_SURE, np.float32)
+    logits[:, SILENCE] = 0
+    events = np.full((len(power), STEPS_PER_FRAME, 5), -_SURE, np.float32)
+
+    def hear(window: _Window) -> int:
+        kept, heard, gain = window
+        piece = samples[heard.start * FRAME : heard.stop * FRAME] * np.float32(gain)
+        inputs = {"levels_db": levels_db(cochleagram(piece))[None], "mel_db": mel_db(mel_power(piece))[None]}
+        by_frame, by_step = network.run(None, inputs | {"pitch": pitch_inputs[None, heard]})
+        inside = slice(kept.start - heard.start, kept.stop - heard.start)
+        logits[kept], events[kept] = by_frame[0, inside], by_step.reshape(-1, *events.shape[1:])[inside]
+        return int(kept.stop)
+
+    if len(windows) == 1:
+        hear(windows[0])
     else:
-        windows = -(-frames // WINDOW_FRAMES)
-        edges = [2 * (frames // 2 * k // windows) for k in range(windows + 1)]
-        with ThreadPoolExecutor(THREADS) as pool, closing(pool.map(hear, edges[:-1], edges[1:])) as ends:  # type: ignore[type-var]
+        with ThreadPoolExecutor(THREADS) as pool, closing(pool.map(hear, windows)) as ends:  # type: ignore[type-var]
             for end in ends:
                 if progress:
-                    progress(end / frames)
-    *classes, boundary = np.split(logits, list(accumulate(HEADS.values()))[:-1], axis=1)
+                    progress(end / len(power))
+    *classes, boundary, marks = np.split(logits, list(accumulate(HEADS.values()))[:-1], axis=1)
     part, initial, final, tone = (log_softmax(each, -1) for each in classes)
-    return Posteriors(
-        part, initial, final, tone, boundary, events.reshape(-1, 5), pitch, frame_power(samples)
-    )
+    return Posteriors(part, initial, final, tone, boundary, marks, events.reshape(-1, 5), pitch, power)
+
+
+def _windows(power: Floats) -> Iterator[_Window]:
+    """They start and end on even frames, and leave out only what is inaudible."""
+    audible = 10 ** (AUDIBLE_DB / 10)
+    background = min(float(np.sort(power)[len(power) // 8]) * 5, 0.1)
+    pauses = (run for run in runs(power < max(audible, background)) if run[0] > 0 and run[1] < len(power))
+    cuts = [(start + (end - start) * 2 // 5) // 2 * 2 for start, end in pauses if end - start >= BREAK_FRAMES]
+    for start, end in pairwise([0, *cuts, len(power)]):
+        gain = 1.0
+        if cuts:
+            sound = start + np.flatnonzero(power[start:end] >= audible)
+            start = max(start, int(sound[0]) // 2 * 2 - MARGIN_BEFORE // FRAME)
+            end = min(end, int(sound[-1]) // 2 * 2 + 2 + MARGIN_AFTER // FRAME)
+            needed = max(speech_power(power[start:end]), audible) ** -0.5
+            gain = needed if needed <= MOST_GAIN else 1.0
+        count = 1 if end - start <= WINDOW_FRAMES + 2 * CONTEXT_FRAMES else -((start - end) // WINDOW_FRAMES)
+        for low, high in pairwise(start + 2 * ((end - start) // 2 * k // count) for k in range(count + 1)):
+            heard = slice(max(start, low - CONTEXT_FRAMES), min(end, high + CONTEXT_FRAMES))
+            yield _Window(slice(low, high), heard, gain)
 
 
 @cache

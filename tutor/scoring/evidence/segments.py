@@ -1,5 +1,6 @@
 """Syllables as stretches of frames, and the ones that a free loop hears with no prompt to go by."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,10 @@ ONSET, NO_ONSET = 0.55, 0.3
 """The chance of a syllable boundary, summed over three frames, above and below which it is believed."""
 INITIAL_REACH_FRAMES = 5
 """The network names the initial this far into the final, where the transition shows its place."""
+BREATH_FRAMES, REACH = 25, 3
+"""Speech runs on across a gap shorter than this. Its pace is taken over this many syllables on each side."""
+CAREFUL_FRAMES, QUICK_FRAMES = 45, 27
+"""From one syllable to the next: at a learner's or a teacher's pace, and at a native reader's."""
 
 
 class Segment(NamedTuple):
@@ -57,6 +62,20 @@ def free_segments(posteriors: Posteriors) -> list[Segment]:
         if end - middle >= MIN_FINAL_FRAMES:
             segments.append(Segment(start, middle, end))
     return segments
+
+
+def running(segments: Sequence[Segment]) -> Floats:
+    """For each syllable, from 0 to 1, how far it is running speech: many syllables with no pause, and quick ones."""
+    if len(segments) < 3:
+        return np.zeros(len(segments))
+    start, _, end = np.array(segments).T
+    stretch, index = np.cumsum(np.append(0, start[1:] - end[:-1] > BREATH_FRAMES)), np.arange(len(start))
+    first = np.maximum(stretch.searchsorted(stretch), index - REACH)
+    last = np.minimum(stretch.searchsorted(stretch, "right") - 1, index + REACH)
+    count = last - first + 1
+    quickness = np.interp((end[last] - start[first]) / count, [QUICK_FRAMES, CAREFUL_FRAMES], [1, 0.3])
+    shares: Floats = np.interp(count, [2, REACH + 1], [0, 1]) * quickness
+    return shares
 
 
 def sounds(posteriors: Posteriors, segment: Segment) -> Sounds:

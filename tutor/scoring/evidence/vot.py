@@ -6,19 +6,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, log_softmax
 
-from tutor.acoustics.cochleagram import STEP, STEP_S, STEPS_PER_FRAME
-from tutor.acoustics.pitch import track_pitch
+from tutor.acoustics.cochleagram import FRAME, STEP, STEP_S, STEPS_PER_FRAME
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.syllables import INITIALS, TWINS
+from tutor.scoring.evidence.classifier import classify
 from tutor.scoring.evidence.features import BURST, IN_PREVOICING, IN_RELEASE, PREVOICING, VOICING
-from tutor.scoring.evidence.network import Posteriors, listen
-from tutor.scoring.evidence.onsets import onset_events
-from tutor.scoring.evidence.recording import Recording
-from tutor.scoring.evidence.segments import Segment, Sounds, free_segments, sounds
+from tutor.scoring.evidence.network import Posteriors
+from tutor.scoring.evidence.segments import Segment, Sounds
+from tutor.scoring.evidence.speech import Speech, listen
 from tutor.scoring.evidence.tone_gmms import MAX_GAP_FRAMES
 
-ONSET_SHARE = 0.6
-"""The onset network's say, against the main network's."""
+CLASSIFIER_SHARE = 0.6
+"""The classifier's say on the instants, against the main network's."""
+STOP_POSSIBLE = 0.01
+"""The classifier is asked wherever the main network gives a stop or an affricate this chance."""
 STRETCH_WEIGHT = 0.03
 """Of each step between the two instants, against the instants themselves."""
 LATER_VOICE, PUFF_STEPS = 0.2, 25
@@ -36,13 +37,13 @@ MIN_PREVOICING_STEPS = 10
 """A shorter murmur is heard as no voicing at all, and natives have it too."""
 MURMUR_PRIOR = 1.5
 """Added to the network's log odds of pre-voicing, which it shares out between that and a nasal."""
-AUDIBLE_MS, MS_PER_ODDS, AUDIBLE_DB, DB_PER_ODDS = 55, 7, -17, 2.5
-"""A murmur of this length is heard at this level against the voice, and a longer one when fainter. What is both
-short and faint is left over from the word before."""
 SURE_ENOUGH = 0.2
 STOP_ENOUGH = 0.4
 """With no prompt: the chance that a release is seen, plus the chance that a stop or an affricate is heard."""
 
+_NO_MURMUR = -10.0
+_VOICE_BARS = [INITIALS.index(initial) for initial in "mnl"]
+"""What the main network may take a pre-voiced stop for."""
 _TIMED = [INITIALS.index(initial) for initial in TWINS]
 
 
@@ -57,6 +58,15 @@ class Release:
     precision: float
     """From 0 to 1: how sharply both instants stand out."""
     prevoicing_odds: float
+    murmur_db: float
+    """The level of any pre-voicing, against the voice."""
+    kinds: Floats | None
+    """The classifier's log posteriors; None where it was not asked."""
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether the VOT is worth showing."""
+        return self.certainty > SURE_ENOUGH
 
     @property
     def vot_ms(self) -> float:
@@ -74,16 +84,14 @@ class Vot:
 
 def first_vot(samples: ArrayLike, rate: float) -> Vot:
     """The VOT of the first stop or affricate that opens a syllable, in any language."""
-    take = Recording.from_samples(samples, rate)
-    if len(take.samples) == 0:
+    speech, since = listen(samples, rate), 0
+    if speech is None:
         return Vot()
-    posteriors, since = listen(take.samples, track_pitch(take.samples), None), 0
-    for segment in free_segments(posteriors):
-        after_pause = not since or segment.start - since > MAX_GAP_FRAMES
-        release = find_release(take, posteriors, segment, since, after_pause)
+    for segment, heard in speech.heard:
+        release, time_s = find_release(speech, segment, heard, since), speech.recording.time_s
         # Noise may hide the burst of what is clearly a stop, and the likeliest place for it is then given.
-        if release.certainty + timed_chance(sounds(posteriors, segment)) > STOP_ENOUGH:
-            return Vot(take.time_s(release.burst), take.time_s(release.voicing), release.vot_ms)
+        if release.certainty + timed_chance(heard) > STOP_ENOUGH:
+            return Vot(time_s(release.burst), time_s(release.voicing), release.vot_ms)
         since = segment.end
     return Vot()
 
@@ -93,49 +101,61 @@ def timed_chance(heard: Sounds) -> float:
     return float(np.exp(heard.initial[_TIMED]).sum())
 
 
-def find_release(
-    take: Recording, posteriors: Posteriors, segment: Segment, since: int, closely: bool
-) -> Release:
-    """The burst and voicing onset of a syllable's initial, after the frame `since`.
+def find_release(speech: Speech, segment: Segment, heard: Sounds, since: int) -> Release:
+    """The burst and voicing onset of a syllable's initial, after the frame `since`."""
+    if (segment, since) not in speech.releases:
+        speech.releases[segment, since] = _measured(speech, segment, heard, since)
+    release: Release = speech.releases[segment, since]
+    return release
 
-    `closely` asks the onset network too, which knows only consonants that follow a pause.
-    """
+
+def _measured(speech: Speech, segment: Segment, heard: Sounds, since: int) -> Release:
+    posteriors, kinds = speech.posteriors, None
     start = max(segment.start - FRAMES_BEFORE, min(since, segment.start), segment.middle - LONGEST_FRAMES, 0)
     end = min(segment.middle + FRAMES_AFTER, segment.end)
     first, events = (
         start * STEPS_PER_FRAME,
         posteriors.events[start * STEPS_PER_FRAME : end * STEPS_PER_FRAME],
     )
-    if closely:
-        events = events + ONSET_SHARE * (onset_events(take.samples, start, end) - events)
-    return _release(events, posteriors, first)
+    after_pause = not since or segment.start - since > MAX_GAP_FRAMES
+    if timed_chance(heard) > STOP_POSSIBLE or (after_pause and heard.initial[_VOICE_BARS].max() > -1):
+        kinds, closer = classify(speech.recording.samples, start, segment.middle, end)
+        events = events + CLASSIFIER_SHARE * (closer - events)
+    elif events[:, BURST].max() < -3:
+        return Release(segment.middle * FRAME, segment.middle * FRAME, 0, 0, _NO_MURMUR, -np.inf, None)
+    return _release(events, posteriors, first, kinds)
 
 
-def _release(events: Floats, posteriors: Posteriors, first: int) -> Release:
+def _release(events: Floats, posteriors: Posteriors, first: int, kinds: Floats | None) -> Release:
     chances = expit(events)
-    odds = -10.0
+    odds, murmur_db = _NO_MURMUR, -np.inf
     if chances[:, IN_PREVOICING].max() > 0.02 and len(events) > MIN_PREVOICING_STEPS:
         murmur = np.convolve(events[:, IN_PREVOICING], np.ones(MIN_PREVOICING_STEPS), "valid")
         odds = float(murmur.max()) / MIN_PREVOICING_STEPS + MURMUR_PRIOR
     if odds > 0:
         voicing, burst = _span(events[:, [PREVOICING, IN_PREVOICING, BURST]], MIN_PREVOICING_STEPS)
-        odds = min(odds, _audibility(posteriors, first + int(voicing), first + int(burst)))
-    if odds <= 0:
+        murmur_db = _level_db(posteriors, first + int(voicing), first + int(burst))
+    else:
         burst, voicing = _span(events[:, [BURST, IN_RELEASE, VOICING]], 1, LATER_VOICE)
     opening, inside = (PREVOICING, IN_PREVOICING) if odds > 0 else (VOICING, IN_RELEASE)
     precision = min(_presence(chances[:, BURST], burst), _presence(chances[:, opening], voicing), 1.0)
     stretch = chances[int(min(burst, voicing)) : int(max(burst, voicing)) + 1, inside]
     certainty = max(precision, float(stretch.mean()))
-    return Release((first + burst) * STEP, (first + voicing) * STEP, certainty, precision, odds)
+    return Release(
+        (first + burst) * STEP, (first + voicing) * STEP, certainty, precision, odds, murmur_db, kinds
+    )
 
 
-def _audibility(posteriors: Posteriors, start: int, end: int) -> float:
-    """Log odds that a murmur between these steps is heard, over the background, as a voiced stop."""
+def _level_db(posteriors: Posteriors, start: int, end: int) -> float:
+    """Of a murmur between these steps, less the background."""
     frame = start // STEPS_PER_FRAME
     before = np.sort(posteriors.power[max(frame - FRAMES_BEFORE, 0) : frame + 1])
-    power = max(posteriors.power[frame : end // STEPS_PER_FRAME - 1].mean() - before[len(before) // 2], 0)
-    length_ms, level_db = (end - start) * STEP_S * 1000, float(10 * np.log10(power + 1e-9))
-    return (length_ms - AUDIBLE_MS) / MS_PER_ODDS + (level_db - AUDIBLE_DB) / DB_PER_ODDS
+    power = max(
+        posteriors.power[frame : max(end // STEPS_PER_FRAME - 1, frame + 1)].mean()
+        - before[len(before) // 2],
+        0,
+    )
+    return float(10 * np.log10(power + 1e-9))
 
 
 def _span(events: Floats, least: int, later: float = 0) -> tuple[float, float]:

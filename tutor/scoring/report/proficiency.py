@@ -16,9 +16,10 @@ import msgspec
 
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
-from tutor.mandarin.syllables import ASPIRATED, UNASPIRATED
 from tutor.resources import asset_table, data_folder, reading_model
-from tutor.scoring.assessment import Assessment, Final, Initial, Tone
+from tutor.scoring.assessment import Assessment, Final, Habit, Initial, Tone
+from tutor.scoring.verdict.habits import HABIT_CHANCE, chance_of, find_habits
+from tutor.scoring.verdict.weights import shipped
 
 Area = Literal["sounds", "boundaries", "tones"]
 AREAS: tuple[Area, ...] = ("sounds", "boundaries", "tones")
@@ -31,15 +32,13 @@ NATIVE_SPREADS = 1.645
 MIN_SYLLABLES = 20
 """For fewer, that range is so wide that it would praise nearly anything."""
 CLOSE_POINTS = 8
-HABIT_CHANCE = 0.002
-"""A native reader would have a sound wrong this often in one reading of 500."""
+LEAST_READ = 0.85
+"""Of the text. A reading of less is not rated as a reading of it."""
 MIN_PAUSE_S = 0.25
 MIN_RUNNING_SYLLABLES = 8
 """Rate and pauses need this many syllables that follow another with no punctuation between."""
 
 _Weight = Annotated[float, msgspec.Meta(ge=-1, le=1)]
-_FAMILIES = (ASPIRATED, UNASPIRATED)
-"""One fault spoils all of a family, though a short text has each of its sounds only once."""
 _SENTENCE_ENDS = frozenset("。！？；…\n.!?;")
 
 
@@ -127,16 +126,23 @@ class Proficiency:
     """None for a list of words, or a text that is too short."""
     weaknesses: tuple[Weakness, ...]
     """The one most worth practising first."""
+    habits: tuple[Habit, ...]
+    """Faults that run through a family of sounds, though a short text has each of those sounds only once."""
+    asked: int
     said: int
     right: int
     """Syllables. Those that were skipped count neither for the reader nor against."""
 
     @property
-    def standing(self) -> Literal["too_short", "native", "close", "below"]:
+    def standing(self) -> Literal["too_short", "partial", "native", "close", "below"]:
         """Good sounds do not make up for tones, nor a good mean for one sound that keeps going wrong."""
         if self.said < MIN_SYLLABLES:
             return "too_short"
+        if self.said < LEAST_READ * self.asked:
+            return "partial"
         shortfall = max(round(score.native_low) - round(score.value) for score in self.areas.values())
+        if self.habits:
+            return "below"
         if shortfall <= 0 and not any(weakness.habit for weakness in self.weaknesses):
             return "native"
         return "close" if shortfall <= CLOSE_POINTS else "below"
@@ -159,6 +165,8 @@ def proficiency(
         areas,
         fluency(assessment, prompt),
         _weaknesses(assessment, weights, norms),
+        find_habits(assessment.syllables, shipped().slips),
+        asked=len(assessment.syllables),
         said=sum(syllable.said for syllable in assessment.syllables),
         right=sum(syllable.ok for syllable in assessment.syllables),
     )
@@ -171,7 +179,7 @@ def tokens(assessment: Assessment) -> Iterator[Token]:
         for part in (syllable.initial, syllable.final, syllable.tone):
             if part.expected:
                 # GOP cannot see every fault (a pre-voiced b is still a b), so a verdict of wrong caps it.
-                goodness = min(math.exp(part.gop), 1 if part.ok else part.score / 100)
+                goodness = min(math.exp(part.gop), 1 if part.ok else part.score / 250)
                 yield Token(
                     "tones" if part is syllable.tone else "sounds", _unit(part), part.gop, goodness, part.ok
                 )
@@ -242,24 +250,12 @@ def _score(own: Sequence[Token], weights: Weights, norms: Norms) -> Score:
     return Score(100 * area_value(own, weights), 100 * max(native - reach, 0), 100 * min(native + reach, 1))
 
 
-def _chance_of_as_many(wrong: int, count: int, rate: float) -> float:
-    """The binomial tail: the chance of at least `wrong` errors in `count` tries at this `rate`."""
-    from scipy.special import bdtrc  # Slow to import, and the window loads this module as it starts.
-
-    return float(bdtrc(wrong - 1, count, min(max(rate, 0.01), 0.99)))
-
-
 def _weaknesses(assessment: Assessment, weights: Weights, norms: Norms) -> tuple[Weakness, ...]:
     spoken: Mapping[str, list[tuple[int, Initial | Final | Tone]]] = defaultdict(list)
     for index, syllable in enumerate(assessment.syllables):
         for part in (syllable.initial, syllable.final, syllable.tone) if syllable.said else ():
             if part.expected:
                 spoken[_unit(part)].append((index, part))
-
-    def is_habit(units: Sequence[str]) -> bool:
-        verdicts = [(part.ok, norms.wrong[unit]) for unit in units for _, part in spoken.get(unit, ())]
-        rate = sum(rate for _, rate in verdicts) / max(len(verdicts), 1)
-        return _chance_of_as_many(sum(not ok for ok, _ in verdicts), len(verdicts), rate) < HABIT_CHANCE
 
     ranked = []
     for unit, parts in spoken.items():
@@ -271,8 +267,7 @@ def _weaknesses(assessment: Assessment, weights: Weights, norms: Norms) -> tuple
                 "tone" if isinstance(sample, Tone) else "final" if isinstance(sample, Final) else "initial"
             )
             heard = Counter(wrong.values()).most_common(1)[0][0]
-            family = next((family for family in _FAMILIES if unit in family), ())
-            habit = is_habit([unit]) or is_habit(family)
+            habit = chance_of(len(wrong), len(parts), norms.wrong[unit]) < HABIT_CHANCE / 2
             # Over the root of its count, so that a sound that is always wrong beats a common one that slips.
             priority = excess / math.sqrt(len(parts)) * (weights.of(unit) + weights.other)
             ranked.append((priority, Weakness(name, sample.expected, heard, tuple(wrong), len(parts), habit)))

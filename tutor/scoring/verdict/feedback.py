@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from tutor.mandarin.prompt import Prompt, Syllable
-from tutor.mandarin.syllables import SYLLABLES, TWINS, printed_final, spell, with_mark
+from tutor.mandarin.syllables import FINALS, INITIALS, SYLLABLES, TWINS, printed_final, spell, with_mark
 from tutor.resources import asset_table
-from tutor.scoring.assessment import Feedback, Final, Initial, SyllableResult
+from tutor.scoring.assessment import Feedback, Final, Habit, Initial, SyllableResult
+from tutor.scoring.evidence.segments import Sounds
 from tutor.scoring.norms import vot_range_ms
+from tutor.scoring.verdict.habits import habit_texts
 
 ADVICE = ("weak_aspiration", "long_aspiration")
 """These come with an initial that passed, and so after every mistake."""
 _ASPIRATION = ("unaspirated", "aspirated", "prevoiced")
-_SHOWN_IN_FULL = 4
+_SHOWN_IN_FULL, _SHOWN_HEARD = 4, 6
 
 
 def feedback(
@@ -30,20 +32,51 @@ def feedback(
     return tuple(points)
 
 
-def summary(prompt: Prompt, results: Sequence[SyllableResult]) -> str:
-    """The one thing to say about a take: the advice on its weakest syllable, or praise."""
-    texts = asset_table("feedback")["take"]
-    advised = [
-        (result.ok, not result.said, result.score, i) for i, result in enumerate(results) if result.feedback
-    ]
+def summary(prompt: Prompt, results: Sequence[SyllableResult], habits: Sequence[Habit], *, ok: bool) -> str:
+    """The one thing to say about a take: that it stopped early, a habit, the weakest syllable's advice, or praise."""
+    texts, said = asset_table("feedback")["take"], sum(result.said for result in results)
+    if len(results) > _SHOWN_IN_FULL and not results[-1].said:
+        return str(texts["stopped"].format(said=said, count=len(results)))
+    if habits:
+        habit = habits[0]
+        return str(
+            texts["habit"].format(**habit_texts(habit.kind), wrong=len(habit.wrong), count=habit.count)
+        )
+    advised = [(each.ok, not each.said, each.score, i) for i, each in enumerate(results) if each.feedback]
     if not advised:
         want = prompt.marked()
+        if any(result.read_as for result in results):
+            want = " ".join(
+                _marked(each) for result in results for each in (result.read_as or result.pinyin).split()
+            )
         return str(texts["right" if len(results) <= _SHOWN_IN_FULL else "right_passage"].format(want=want))
     index = min(advised)[-1]
     advice = results[index].feedback[0].text
-    if len(results) == 1 or not results[index].said:
-        return advice
-    return str(texts["in_syllable"].format(want=prompt.syllables[index].marked(), advice=advice))
+    if len(results) > 1 and results[index].said:
+        advice = texts["in_syllable"].format(want=prompt.syllables[index].marked(), advice=advice)
+    return str(texts["good_enough"].format(advice=advice)) if ok and not results[index].ok else advice
+
+
+def what_was_heard(heard: Sequence[Sounds], prompt: Prompt) -> str:
+    """The text of a retry for other speech, with the Mandarin syllables that are nearest to it."""
+    bases = list(SYLLABLES)
+    initials = [INITIALS.index(initial) for initial, _ in SYLLABLES.values()]
+    finals = [FINALS.index(final) for _, final in SYLLABLES.values()]
+    nearest = [
+        with_mark(
+            bases[int((each.initial[initials] + each.final[finals]).argmax())],
+            int(each.tone[:4].argmax()) + 1,
+        )
+        for each in heard[:_SHOWN_HEARD]
+    ]
+    got = " ".join(nearest) + "…" * (len(heard) > _SHOWN_HEARD)
+    short = len(prompt.syllables) <= _SHOWN_IN_FULL
+    return retry_text("other_speech" if short else "other_text").format(got=got, want=prompt.marked() * short)
+
+
+def _marked(numbered: str) -> str:
+    base, tone = numbered[:-1], int(numbered[-1])
+    return with_mark(base, tone) if base in SYLLABLES else with_mark(base[:-1], tone) + "r"
 
 
 def retry_text(cause: str) -> str:
@@ -88,5 +121,7 @@ def _fields(syllable: Syllable, initial: Initial, final: Final) -> dict[str, str
             (text for group, text in texts["places"].items() if initial.expected in group.split()), ""
         ),
         "lips": texts["lips"].get(final.expected[0], ""),
+        "spoken": syllable.marked(spoken=True),
+        "rule": texts["rules"].get(syllable.sandhi, ""),
         "goal": texts["goals"][str(syllable.spoken_tone)],
     }

@@ -1,56 +1,74 @@
-"""The verdict on a final."""
+"""The verdict on a final, and on the r of erhua."""
 
-from dataclasses import dataclass
+import math
 
 import numpy as np
-from scipy.special import logsumexp
 
-from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Syllable
 from tutor.mandarin.syllables import FINALS, NEUTRAL
 from tutor.scoring.alignment.targets import right_finals
-from tutor.scoring.verdict.situation import Calibration, Situation
+from tutor.scoring.evidence.syllables import Evidence
+from tutor.scoring.verdict.context import contest, foreignness, in_context, squashed
+from tutor.scoring.verdict.scores import Verdict, nearness_by_odds
+from tutor.scoring.verdict.weights import Calibration, Features
 
-CALIBRATIONS = {
-    "wrong_final": Calibration(slope=0.9, margin=4.3, margin_running=4.8, margin_in_noise=0.8),
-    "umlaut": Calibration(slope=0.9, margin=1.4, margin_running=4.0, margin_in_noise=1.0),
-    "nasal": Calibration(slope=0.9, margin=2.5, margin_running=4.2, margin_in_noise=1.0),
-}
-REDUCED_DOUBT = 1.5
-"""More for a neutral syllable, whose vowel drifts to the middle, and for erhua, which colours it."""
-
-FADED_DOUBT = 1.5
-"""More in a tone whose end sinks into creak, which hides a final's ending and is as muffled as a nasal."""
-
-_FADED = {"ai": "a", "an": "a", "ao": "a", "ian": "ie", "iao": "ia", "uai": "ua", "uan": "ua", "in": "i"}
-_AFTER_INITIAL = ("i", "ii", "iii")
+_SPELLED_I = ("i", "ii", "iii")
 
 
-@dataclass(frozen=True)
-class FinalVerdict:
-    heard: str
-    odds: float
-    codes: tuple[str, ...]
+def final_features(evidence: Evidence, syllable: Syllable, *, same_initial: bool = True) -> Features:
+    right, rivals = right_finals(syllable), evidence.sounds.final.copy()
+    if syllable.final in _SPELLED_I[1:] or (syllable.final == "i" and not same_initial):
+        # The vowel of zi, zhi and ji follows from the consonant, so a slip there is one mistake and not two.
+        right = [*{*right, *map(FINALS.index, _SPELLED_I[same_initial:])}]
+    own = float(np.logaddexp.reduce(rivals[right]))
+    rivals[right] = -np.inf
+    lead, rival = own - float(rivals.max()), FINALS[int(rivals.argmax())]
+    features = in_context(evidence, behind=squashed(min(lead, 0)), ahead=squashed(max(lead, 0)))
+    contested = contest(lead)
+    kind = _mistake(syllable.final, rival)
+    if kind == "wrong_final":  # An ending is faint, and a room or a fading voice hides it or adds one.
+        kind = (
+            "clipped"
+            if syllable.final.startswith(rival)
+            else "same start"
+            if _opens_alike(syllable.final, rival)
+            else kind
+        )
+    frames = evidence.segment.end - evidence.segment.middle
+    return features | {
+        "own": squashed(own),
+        **foreignness(evidence.foreign_final),
+        "added r": max(evidence.rhotic + 2, 0) * (not syllable.erhua and syllable.final != "er"),
+        kind: contested,
+        f"{kind}, running": contested * evidence.running,
+        "reduced": contested * (syllable.spoken_tone == NEUTRAL or syllable.erhua),
+        "sinking": contested * math.exp(np.logaddexp(*evidence.sounds.tone[2:4])),
+        "length": contested * math.log(frames / 25),
+    }
+
+
+def erhua_features(evidence: Evidence) -> Features:
+    return {"rhotic": squashed(evidence.rhotic), "running": evidence.running}
 
 
 def judge_final(
-    syllable: Syllable, posteriors: Floats, heard_initial: str, situation: Situation
-) -> FinalVerdict:
-    right, expected = right_finals(syllable), syllable.final
-    if expected in _AFTER_INITIAL and heard_initial != syllable.initial:
-        # The vowel of zi, zhi and ji follows from the consonant, so a slip there is one mistake and not two.
-        right = [FINALS.index(final) for final in _AFTER_INITIAL]
-    rivals = posteriors.copy()
-    rivals[right] = -np.inf
-    rival = FINALS[int(rivals.argmax())]
-    lead = float(logsumexp(posteriors[right]) - rivals.max())
-    margin = REDUCED_DOUBT * ((syllable.spoken_tone == NEUTRAL) + syllable.erhua)
-    muffled = expected.endswith(("a", "ai", "ao")) and rival.startswith(expected.rstrip("io") + "n")
-    if syllable.spoken_tone in (3, 4) and (muffled or _FADED.get(expected) == rival):
-        margin += FADED_DOUBT
-    code = _mistake(expected, rival)
-    odds = situation.odds(lead + margin, CALIBRATIONS[code])
-    return FinalVerdict(expected if lead >= 0 else rival, odds, (code,) if odds < 0 else ())
+    syllable: Syllable, evidence: Evidence, calibration: Calibration, demand: float, *, same_initial: bool
+) -> Verdict[str]:
+    heard = FINALS[int(evidence.sounds.final.argmax())]
+    vowel = calibration.odds("final", final_features(evidence, syllable, same_initial=same_initial)) - demand
+    curls = syllable.erhua or syllable.final == "er"
+    curl = calibration.odds("erhua", erhua_features(evidence)) - demand if curls else math.inf
+    codes = ["erhua"] * (curl < 0)
+    if FINALS.index(heard) in right_finals(syllable):
+        heard = syllable.final if not syllable.erhua or heard != "er" else heard
+        codes += ["added_r" if evidence.rhotic > 0 and not curls else "foreign_final"] * (vowel < 0)
+    else:
+        codes += [_mistake(syllable.final, heard)] * (vowel < 0)
+    return Verdict(heard, min(vowel, curl), nearness_by_odds(vowel) * nearness_by_odds(curl), tuple(codes))
+
+
+def _opens_alike(final: str, other: str) -> bool:
+    return final.rstrip("ng")[:2] == other.rstrip("ng")[:2] or final[0] == other[0] == "a"
 
 
 def _mistake(expected: str, heard: str) -> str:

@@ -1,4 +1,4 @@
-"""From an aligned take to one result for each syllable of the prompt."""
+"""From the evidence on an aligned take to one result for each syllable of the prompt."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,100 +8,98 @@ import numpy as np
 from tutor.acoustics.cochleagram import FRAME
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Prompt, Syllable
-from tutor.mandarin.syllables import INITIALS, TWINS
+from tutor.mandarin.syllables import TWINS
 from tutor.scoring.assessment import Final, Initial, SyllableResult, Tone
-from tutor.scoring.evidence.contour import on_scale, voiced_line
-from tutor.scoring.evidence.network import Posteriors
-from tutor.scoring.evidence.recording import Recording
-from tutor.scoring.evidence.segments import Segment, sounds
-from tutor.scoring.evidence.tone_gmms import Spans, tone_evidence
-from tutor.scoring.evidence.voiced import voiced_parts
-from tutor.scoring.evidence.vot import find_release, timed_chance
+from tutor.scoring.evidence.contour import on_scale
+from tutor.scoring.evidence.speech import Speech
+from tutor.scoring.evidence.syllables import Evidence
+from tutor.scoring.evidence.tone_gmms import MOST_IN_WORD
 from tutor.scoring.norms import tone_band
-from tutor.scoring.settings import Speaker
+from tutor.scoring.settings import Speaker, Strictness
 from tutor.scoring.verdict import gop
 from tutor.scoring.verdict.feedback import feedback
 from tutor.scoring.verdict.finals import judge_final
 from tutor.scoring.verdict.initials import judge_initial
-from tutor.scoring.verdict.situation import Situation, score
-from tutor.scoring.verdict.tones import judge_tone
+from tutor.scoring.verdict.scores import Verdict
+from tutor.scoring.verdict.tones import judge_tone, tone_gop
+from tutor.scoring.verdict.weights import Calibration
+
+DEMANDS: dict[Strictness, float] = {"lenient": -1.0, "normal": 0.0, "strict": 1.0}
+"""The log odds that a part needs to pass."""
+
+
+def judge_parts(
+    syllable: Syllable, evidence: Evidence, calibration: Calibration, strictness: Strictness = "normal"
+) -> tuple[Verdict[str], Verdict[str], Verdict[int]]:
+    """The initial, the final and the tone."""
+    demand = DEMANDS[strictness]
+    initial = judge_initial(syllable.initial, evidence, calibration, demand)
+    same_initial = initial.heard in (syllable.initial, TWINS.get(syllable.initial))
+    final = judge_final(syllable, evidence, calibration, demand, same_initial=same_initial)
+    return initial, final, judge_tone(syllable, evidence, calibration, demand)
 
 
 @dataclass(frozen=True)
 class Judge:
-    take: Recording
-    posteriors: Posteriors
+    speech: Speech
     prompt: Prompt
     speaker: Speaker
-    noise_db: float
+    calibration: Calibration
 
-    def results(self, segments: Sequence[Segment | None]) -> Iterator[SyllableResult]:
-        spans = Spans.from_frames(*np.array([segment for segment in segments if segment]).T)
-        gmms = tone_evidence(
-            self.posteriors.pitch, self.posteriors.power, spans, self.speaker.mid_f0_hz
-        ).combined
-        voiced = voiced_parts(self.posteriors.pitch, self.posteriors.power, spans.final_start, spans.end)
-        evidence = zip(gmms, spans.joined.tolist(), strict=True)
-        before: tuple[Syllable, Segment] | None = None
-        for index, (syllable, segment) in enumerate(zip(self.prompt.syllables, segments, strict=True)):
-            since = before[1].end if before else 0
-            if segment is None:
-                yield self._unsaid(index, self.take.time_s(since * FRAME))
-                continue
-            tones, joined = next(evidence)
-            line_hz = voiced_line(voiced, self.posteriors.power, segment.middle, segment.end)
-            yield self._said(index, segment, since, before[0] if before and joined else None, tones, line_hz)
-            before = syllable, segment
+    def results(self, found: Sequence[Evidence | None]) -> Iterator[SyllableResult]:
+        """`found` has the evidence on each syllable of the prompt, and None for one that was not said."""
+        mid_f0_hz = self._middle_hz([each for each in found if each])
+        since, previous = 0, None
+        for index, evidence in enumerate(found):
+            if evidence is None:
+                yield self._unsaid(index, self.speech.recording.time_s(since * FRAME))
+            else:
+                yield self._said(index, evidence, since, previous if evidence.inside else None, mid_f0_hz)
+                since, previous = evidence.segment.end, self.prompt.syllables[index]
+
+    def _middle_hz(self, said: Sequence[Evidence]) -> float | None:
+        """What the lines are drawn against. A sentence shows the register that it was read in."""
+        lines = [each.line_hz for each in said if each.height is None and (each.inside or each.goes_on)]
+        tracked = np.concatenate([[], *lines])
+        tracked = tracked[np.isfinite(tracked)]
+        return (
+            float(np.median(tracked))
+            if len(lines) > MOST_IN_WORD and len(tracked)
+            else self.speaker.mid_f0_hz
+        )
 
     def _said(
-        self,
-        index: int,
-        segment: Segment,
-        since: int,
-        previous: Syllable | None,
-        gmms: Floats,
-        line_hz: Floats,
+        self, index: int, evidence: Evidence, since: int, previous: Syllable | None, mid_f0_hz: float | None
     ) -> SyllableResult:
-        posteriors, time_s, syllable = self.posteriors, self.take.time_s, self.prompt.syllables[index]
-        situation = Situation(len(self.prompt.syllables), previous is None, self.speaker, self.noise_db)
-        heard = sounds(posteriors, segment)
-        timed = syllable.initial in TWINS or timed_chance(heard) > 1 / len(INITIALS)
-        release = find_release(self.take, posteriors, segment, since, timed and situation.after_pause)
-        of_initial = judge_initial(syllable.initial, heard.initial, release, situation)
-        of_final = judge_final(syllable, heard.final, of_initial.heard, situation)
-        of_tone = judge_tone(syllable, heard.tone, gmms, 12 * np.log2(line_hz), situation)
-        goodness = gop.goodness(posteriors, syllable, segment, previous, since)
-
-        initial = Initial(
-            syllable.initial,
-            of_initial.heard,
-            of_initial.odds >= 0,
-            score(of_initial.odds),
-            gop=goodness.initial,
+        syllable, segment, time_s = (
+            self.prompt.syllables[index],
+            evidence.segment,
+            self.speech.recording.time_s,
         )
-        if of_initial.has_vot:
+        of_initial, of_final, of_tone = judge_parts(
+            syllable, evidence, self.calibration, self.speaker.strictness
+        )
+        goodness = gop.goodness(self.speech.posteriors, syllable, segment, previous, since)
+        initial = Initial(
+            syllable.initial, of_initial.heard, of_initial.ok, of_initial.score, gop=goodness.initial
+        )
+        release = evidence.release
+        if release.is_timed and (initial.heard in TWINS or initial.expected in TWINS):
             burst_s, voicing_s = time_s(release.burst), time_s(release.voicing)
             initial = replace(initial, vot_ms=release.vot_ms, burst_s=burst_s, voicing_s=voicing_s)
-        final = Final(
-            syllable.final,
-            of_final.heard,
-            of_final.odds >= 0,
-            score(of_final.odds),
-            time_s(segment.middle * FRAME),
-            goodness.final,
-        )
-        shape, levels = self._drawn(index, of_tone.heard, line_hz)
-        tracked = line_hz[np.isfinite(line_hz)]
+        final_s = time_s(segment.middle * FRAME)
+        final = Final(syllable.final, of_final.heard, of_final.ok, of_final.score, final_s, goodness.final)
+        against_hz = mid_f0_hz if evidence.height is None else self.speaker.mid_f0_hz
+        shape, levels = self._drawn(index, of_tone.heard, evidence.line_hz, against_hz)
+        tracked = np.sort(evidence.line_hz[np.isfinite(evidence.line_hz)])
         tone = Tone(
             syllable.spoken_tone,
             of_tone.heard,
-            of_tone.odds >= 0,
-            score(of_tone.odds),
-            round(of_tone.gop, 3),
-            round(float(np.sort(tracked)[len(tracked) // 2]), 1) if len(tracked) else None,
-            tuple(level if level == level else None for level in levels.round(2).tolist())
-            if len(tracked)
-            else (),
+            of_tone.ok,
+            of_tone.score,
+            tone_gop(syllable, evidence),
+            round(float(tracked[len(tracked) // 2]), 1) if len(tracked) else None,
+            tuple(level if level == level else None for level in levels.round(2).tolist() if len(tracked)),
             shape,
         )
         points = feedback((*of_initial.codes, *of_final.codes, *of_tone.codes), syllable, initial, final)
@@ -110,14 +108,14 @@ class Judge:
             syllable.pinyin, *span, initial, final, tone, points, True, goodness.within, goodness.across
         )
 
-    def _drawn(self, index: int, heard: int, line_hz: Floats) -> tuple[str, Floats]:
+    def _drawn(self, index: int, heard: int, line_hz: Floats, mid_f0_hz: float | None) -> tuple[str, Floats]:
         """The target to draw, and the contour. Both forms of the third tone are right, so the nearer is drawn."""
         shape, tracked = self.prompt.shape(index), line_hz[np.isfinite(line_hz)]
         rises = len(tracked) > 0 and tracked[-1] > tracked.min() * 1.07
         like = {3: "3" if rises else "3low", 5: shape if shape[0] == "5" else "5low"}.get(heard, str(heard))
         if heard == 3 and shape[0] == "3":
             shape = like
-        return shape, on_scale(line_hz, self.speaker.mid_f0_hz, tone_band(like)[1])
+        return shape, on_scale(line_hz, mid_f0_hz, tone_band(like)[1])
 
     def _unsaid(self, index: int, time_s: float) -> SyllableResult:
         syllable = self.prompt.syllables[index]

@@ -10,7 +10,7 @@ from tutor.scoring.report.proficiency import Area, Fluency, Proficiency, Score, 
 from tutor.study.reading import Point, ReadingReport, counted
 from tutor.ui.kit.theme import font, theme
 from tutor.ui.kit.widgets import STRETCH, Button, Card, clear, column, label, row, smooth_painter, tooltip
-from tutor.ui.plots.base import Legend
+from tutor.ui.plots.marks import Legend
 from tutor.ui.services.context import Context
 from tutor.ui.shell.messages import announce
 
@@ -24,6 +24,7 @@ _STANDINGS = {
     "native": "Within the range of native readers ({:.0f} to {:.0f})",
     "close": "Close to native readers ({:.0f} to {:.0f})",
     "below": "Not yet level with native readers ({:.0f} to {:.0f})",
+    "partial": "Only part of the text was read, so it is not rated",
     "too_short": "Too short to compare with native readers",
 }
 
@@ -111,6 +112,8 @@ class ReportPanel(QWidget):
 
 
 def _standing(found: Proficiency) -> str:
+    if found.standing == "below" and found.habits:
+        return f"Not yet: {counted(len(found.habits), 'habit')} to change"
     if found.standing == "close" and any(weakness.habit for weakness in found.weaknesses):
         return "Close to native readers, but some mistakes recur"
     return _STANDINGS[found.standing].format(found.overall.native_low, found.overall.native_high)

@@ -1,17 +1,18 @@
-"""The onset network: a waveform in, and the five VOT outputs for each 2 ms step out."""
+"""The MRCG-RNN: MRCG features and the waveform in; the kind of initial and the five VOT outputs out."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.models.architecture import Residual, line_layer, mean_over_bands, plane_layer
-from tutor.acoustics.cochleagram import STEP
+from training.models.architecture import Residual, Skip, line_layer, mean_over_bands, plane_layer
+from tutor.acoustics.cochleagram import STEP, STEPS_PER_FRAME
 from tutor.acoustics.sound import RATE
 
 BANDS, TAPS = 40, 256
 COARSE = 4
 """Steps in each of the frames that see the whole consonant."""
 FLOOR_DB = -60
+MRCG_FEATURES, RECURRENT_WIDTH, KINDS = 768, 96, 4
 
 
 def _filters() -> Tensor:
@@ -27,7 +28,7 @@ def _filters() -> Tensor:
     return (pairs / (2 * (pairs**2).sum(1, keepdim=True)).sqrt())[:, None]
 
 
-class Onsets(nn.Module):
+class Classifier(nn.Module):
     def __init__(self, fine_width: int = 64, width: int = 128) -> None:
         super().__init__()
         self.register_buffer("filters", _filters(), persistent=False)
@@ -53,11 +54,29 @@ class Onsets(nn.Module):
             ),
             nn.Conv2d(fine_width, 5, 1),
         )
+        self.from_mrcg = nn.Sequential(
+            nn.Linear(MRCG_FEATURES, width), nn.LayerNorm(width), nn.ReLU(), nn.Linear(width, RECURRENT_WIDTH)
+        )
+        self.from_waveform = nn.Sequential(
+            nn.LayerNorm(STEPS_PER_FRAME * fine_width),
+            nn.Linear(STEPS_PER_FRAME * fine_width, RECURRENT_WIDTH),
+            Skip(0.25),
+        )
+        self.recurrence = nn.GRU(RECURRENT_WIDTH, RECURRENT_WIDTH // 2, batch_first=True, bidirectional=True)
+        self.kinds = nn.Linear(RECURRENT_WIDTH, KINDS)
+        self.into_fine = nn.Linear(RECURRENT_WIDTH, STEPS_PER_FRAME * fine_width, bias=False)
+        # The static features are log energies from 0 to 9, and their deltas are far smaller.
+        self.register_buffer("centre", torch.tensor([5.0, 0, 0]).repeat_interleave(256), persistent=False)
+        self.register_buffer("scale", torch.tensor([0.7, 6, 16]).repeat_interleave(256), persistent=False)
+        nn.init.zeros_(self.into_fine.weight)
         nn.init.zeros_(self.fine[-1].weight)
         nn.init.constant_(self.fine[-1].bias, -4)
 
-    def forward(self, samples: Tensor) -> Tensor:
-        """Log odds as (batch, steps, 5), from (batch, samples) with the voice at unit power."""
+    def forward(self, samples: Tensor, mrcg: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits of the kind as (batch, frames, 4), and log odds of the events as (batch, steps, 5).
+
+        `samples` is (batch, samples), with the voice at unit power, and `mrcg` is (batch, frames, 768).
+        """
         batch = samples.shape[0]
         with torch.autocast(samples.device.type, enabled=False):
             parts = functional.conv1d(samples[:, None], self.filters, None, STEP, (TAPS - STEP) // 2) ** 2
@@ -69,4 +88,10 @@ class Onsets(nn.Module):
         x = torch.cat([x.permute(0, 2, 3, 1).flatten(2), level.to(x.dtype)], 2)
         x = self.lines(x[:, None].permute(0, 3, 1, 2))
         context = self.coarse(x).permute(0, 2, 3, 1).reshape(batch, 1, -1, x.shape[1]).permute(0, 3, 1, 2)
-        return self.fine(x + context)[:, :, 0].transpose(1, 2)
+        x = x + context
+        by_frame = x.permute(0, 2, 3, 1).reshape(batch, mrcg.shape[1], -1)
+        joined = self.from_mrcg((mrcg - self.centre) * self.scale) + self.from_waveform(by_frame)
+        with torch.autocast(samples.device.type, enabled=False):
+            states = self.recurrence(joined.float())[0]
+        x = x + self.into_fine(states).reshape(batch, 1, -1, x.shape[1]).permute(0, 3, 1, 2)
+        return self.kinds(states), self.fine(x)[:, :, 0].transpose(1, 2)
