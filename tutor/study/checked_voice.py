@@ -1,6 +1,7 @@
 """The reference voice, less its faults: about one syllable file in fifty holds another syllable than its name.
 
-Its pā has no aspiration, and its pà is pài. A learner who copied them would learn the mistake.
+Its pā has no aspiration, and its pà is pài. A learner who copied them would learn the mistake. So no file is
+offered whose initial or final the tutor would itself mark wrong.
 """
 
 from functools import lru_cache
@@ -13,8 +14,6 @@ from tutor.audio.voice_synthesis import hum_tones
 from tutor.errors import TutorError
 from tutor.mandarin.prompt import Prompt
 
-CLEARLY_WRONG = 25
-"""A file is passed over only if its initial or final scores less."""
 EASIEST_TO_REDRAW = "1243"
 
 
@@ -58,5 +57,7 @@ class CheckedVoice(Voice):
 @lru_cache(maxsize=len(SYLLABLE_NAMES))
 def _is_wrong(folder: Path, name: str, _modified: int) -> bool:
     sound = Voice(folder).recording(name)
-    results = () if sound is None else tutor.analyze(sound, RATE, name).syllables
-    return any(min(result.initial.score, result.final.score) < CLEARLY_WRONG for result in results)
+    if sound is None:
+        return False
+    verdict = tutor.analyze(sound, RATE, name)
+    return verdict.reason == "other_speech" or not all(s.initial.ok and s.final.ok for s in verdict.syllables)
