@@ -48,7 +48,7 @@ analysis = Analysis(
     excludes="""
         IPython PIL _pytest cupy h5py hypothesis matplotlib mypy numba pandas psutil pygments pypinyin pytest
         rich setuptools tkinter torch tqdm.notebook readline curses
-        PySide6.QtDBus pyqtgraph.examples pyqtgraph.opengl
+        PySide6.QtDBus
     """.split(),
 )
 
@@ -62,7 +62,6 @@ UNUSED = re.compile(
     | portaudio.*-asio\.dll  # Steinberg's licence; the tutor does not use it.
     | libonnxruntime\.(so|\d)  # The C API's copy of what the Python module already holds.
     | opencc/clib/(bin|include|lib64)/
-    | pyqtgraph/(colors/maps|icons/peegee)/
     """,
     re.VERBOSE,
 )

@@ -66,7 +66,7 @@ def _unpack(file: BinaryIO, data: bytes, name: str) -> list[Table]:
         if not any(entry.filename.startswith("word/") for entry in entries):
             return office.read_workbook(data)
         found = office.read_document(data)
-    except TutorError:
+    except (TutorError, ImportError):
         raise
     except Exception as error:  # A damaged file can raise nearly anything from inside a library.
         if "password" in str(error).lower():
