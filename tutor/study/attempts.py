@@ -21,6 +21,7 @@ FILLER_FINALS = ("e", "a", "o", "en", "eng", "er", "ei")
 """How "uh", "ah", "um" and "er" are heard."""
 SENTENCE_SYLLABLES = 5
 """From this length, a last syllable in its place shows the end even if another was left out."""
+SHORTEST_SYLLABLE_S = 0.1
 CLEAR_SCORE = 65
 """A closer call waits for the last of the sound."""
 _NO_ATTEMPT = ("other_speech", "too_much")
@@ -89,6 +90,12 @@ def extent_of(assessment: Assessment) -> Extent:
     last, missing = syllables[-1], len(syllables) - len(said)
     if not last.said or missing > len(syllables) // SENTENCE_SYLLABLES:
         return Extent.START
+    # The aligner can make a word of one syllable, by squeezing another of the prompt's into its edge.
+    squeezed = len(syllables) < SENTENCE_SYLLABLES and any(
+        s.end_s - s.start_s < SHORTEST_SYLLABLE_S for s in said
+    )
+    if squeezed and not assessment.ok:
+        return Extent.DOUBTFUL
     return Extent.WHOLE if _resembles(last) and not _is_filler(last) else Extent.DOUBTFUL
 
 
@@ -109,6 +116,8 @@ def _is_filler(syllable: SyllableResult) -> bool:
 
 def _cannot_go_on(last: SyllableResult) -> bool:
     """Whether a lull after this syllable is the end. A fall may be half a third tone, or a vowel cut by creak."""
+    if last.tone.heard == 3 and last.tone.shape != "3":  # Its rise may be still to come.
+        return False
     return last.final.score >= CLEAR_SCORE and (last.tone.heard in (1, 2) or last.tone.score >= CLEAR_SCORE)
 
 
