@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from tutor.acoustics.pitch import Pitch
 from tutor.scoring.evidence.tone_gmms import Mixtures, Spans, tone_evidence
+from tutor.scoring.evidence.voiced import voiced_parts
 
 SHAPES = {1: [4, 4, 4, 4], 2: [-2, -2, 1, 5], 3: [-2, -6, -6, -1], 4: [6, 4, -1, -5], "low": [-2, -5, -6, -6]}
 
@@ -80,3 +81,10 @@ def test_any_tracks_and_spans_give_distributions(lengths, frames, level):
         pitch, rng.random(frames) * level, Spans.from_frames(end - lengths, end - lengths, end)
     )
     np.testing.assert_allclose(np.exp(evidence.combined).sum(axis=1), np.ones(len(lengths)), rtol=1e-4)
+
+
+def test_a_tracker_that_is_stuck_at_its_ceiling_gives_no_pitch():
+    pitch, power, spans = spoken(1, 4)
+    pitch.f0_hz[spans.start[1] :] = 650
+    clear = voiced_parts(pitch, power, spans.final_start, spans.end).clear
+    assert clear[spans.start[0] : spans.end[0]].all() and not clear[spans.start[1] :].any()

@@ -119,6 +119,7 @@ def _alone(spoken: Spoken, mid_f0_hz: float, rng: Generator) -> Iterator[tuple[i
         voiced = start + np.flatnonzero(np.isfinite(spoken.pitch.clear_f0_hz()[start:end]))
         if len(voiced) > 8:
             line = contour(tone, frames := voiced[-1] + 1 - voiced[0], rng)
+            line -= max(np.median(line) + 2.5, 0) * (tone == 3)  # What makes a third tone is that it is low.
             if tone != 3 and rng.random() < 0.3:  # A beginner's narrow tone, which a teacher accepts.
                 line = learners_contour(tone, frames, rng)
                 line += rng.uniform(0, 3) - 1.5 * (tone == 2) - line.mean()

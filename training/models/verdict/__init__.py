@@ -1,7 +1,5 @@
 """Fitting the verdict: one logistic regression for each question, on dev voices with real and edited mistakes.
 
-    python -m training.models.verdict CORPUS
-
 A regression ranks takes. Where it draws the line is set by how often a native may be failed.
 """
 
@@ -41,16 +39,16 @@ SETTINGS = {
 }
 """Where false alarms are counted, by the feature whose weight sets their rate there."""
 FALSE_ALARMS = {
-    "place": (1.2, 1.1, 1.2, 1.6),
-    "aspiration": (0.3, 0.8, 1.0, 1.0),
-    "puff": (0.4, 0.4, 0.3, 0.6),
-    "final": (1.4, 1.1, 1.5, 0.7),
-    "tone": (1.0, 2.2, 5.3, 1.0),
-    "pitch": (0.5, 0.8, 0.3, 0.5),
+    "place": (1.3, 0.85, 1.3, 1.5),
+    "aspiration": (0.3, 0.8, 1.15, 1.0),
+    "puff": (0.3, 0.3, 0.3, 0.6),
+    "final": (1.3, 0.5, 1.3, 0.6),
+    "tone": (1.0, 2.6, 5.3, 1.0),
+    "pitch": (0.4, 0.8, 0.2, 0.5),
     "height": (1.3, 2.0, None, None),
 }
 """Per cent of natives' right sounds that each model may fail, in each of the settings; None leaves it to the fit."""
-OTHER_FALSE_ALARMS = {"speech": 0.2, "attempt": 0.4, "erhua": 10.0, "voicing": 20.0}
+OTHER_FALSE_ALARMS = {"speech": 0.11, "attempt": 0.45, "erhua": 12.0, "voicing": 20.0}
 """Per cent of all their right trials. Voicing is asked only of the few that have a murmur."""
 
 

@@ -37,7 +37,7 @@ from tutor.scoring.verdict.weights import Features
 
 OWN_MISTAKE = 3.0
 """The weight of a mistake that is in the sound, against one that is made by changing the prompt."""
-RARE_MISTAKE = 36.0
+RARE_MISTAKE = 33.0
 """The same for real learners' initials and for foreign sounds, which are few here and common in use."""
 UNEDITED = ("natural", "room", "spoiled")
 _TYPICAL = {"c": "s", "ch": "sh", "q": "x", "m": "n", "n": "m"}
@@ -121,7 +121,7 @@ def _initials(case: Case, index: int, label: Label, evidence: Evidence, rng: ran
         for other in sorted(_near(INITIALS, likeness()[0][INITIALS.index(said)], others, 3, rng)):
             yield "place", place_features(evidence, other), False, 1.0
         if said in _TYPICAL:
-            yield "place", place_features(evidence, _TYPICAL[said]), False, OWN_MISTAKE
+            yield "place", place_features(evidence, _TYPICAL[said]), False, RARE_MISTAKE / 2
 
 
 def _can_be(initial: str, final: str) -> bool:
@@ -131,7 +131,7 @@ def _can_be(initial: str, final: str) -> bool:
 
 def _finals(case: Case, syllable: Syllable, label: Label, evidence: Evidence, rng: random.Random) -> Found:
     if case.kind == "foreign" and label.foreign[1]:
-        yield "final", final_features(evidence, syllable), False, RARE_MISTAKE
+        yield "final", final_features(evidence, syllable), False, RARE_MISTAKE / 4
     if case.kind not in UNEDITED or case.clip.folder == "learners":
         return
     if case.clip.folder == "foreign":  # These three vowels are much the same in every language.
@@ -157,7 +157,7 @@ def _finals(case: Case, syllable: Syllable, label: Label, evidence: Evidence, rn
     }
     for other in sorted(typical | _near(FINALS, likeness()[1][FINALS.index(syllable.final)], others, 3, rng)):
         wrong = replace(syllable, base=spell(syllable.initial, other), erhua=False)
-        yield "final", final_features(evidence, wrong), False, OWN_MISTAKE / 2 if other in typical else 1.0
+        yield "final", final_features(evidence, wrong), False, 2.0 if other in typical else 1.0
 
 
 def _tones(case: Case, index: int, label: Label, evidence: Evidence) -> Found:
@@ -167,7 +167,7 @@ def _tones(case: Case, index: int, label: Label, evidence: Evidence) -> Found:
     asked, answers = syllable.spoken_tone, {}
     if case.clip.folder == "learners":
         flag = case.clip.row["tone_ok"].split()[index]
-        answers = {asked: (flag == "1", OWN_MISTAKE)} if flag != "-" and not syllable.other_tones else {}
+        answers = {asked: (flag == "1", 3 * OWN_MISTAKE)} if flag != "-" and not syllable.other_tones else {}
     elif case.kind == "monotone":
         answers = {asked: (False, 1.0)} if asked in (2, 3, 4) and not syllable.other_tones else {}
     elif case.kind == "tone":
@@ -175,6 +175,8 @@ def _tones(case: Case, index: int, label: Label, evidence: Evidence) -> Found:
         is_shown = evidence.height is not None or (said[0] != WRONG_HEIGHT and {said[0], asked} != {3, 4})
         if asked == 3 and said[0] == NO_TONE:  # A learner's fall is a right third tone if it lies low enough.
             is_shown = evidence.height is not None and evidence.height > -1
+        elif asked == said[0] == 3 and evidence.height is not None:
+            is_shown = evidence.height < -1.5
         answers = {asked: (said[0] == asked, OWN_MISTAKE / 2)} if is_shown else {}
     else:
         answers = {tone: (False, 0.6) for tone in (1, 2, 3, 4) if tone not in said and NEUTRAL not in said}

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tutor.acoustics.pitch import Pitch, octave_errors
+from tutor.acoustics.pitch import MAX_F0_HZ, Pitch, octave_errors
 from tutor.acoustics.sound import Floats
 
 Frames = NDArray[np.integer[Any]]
 
+STUCK_HZ = 0.95 * MAX_F0_HZ
+"""The tracker can lock on its ceiling, where any dull sound looks periodic."""
 CLEAR_NCCF, NCCF_PER_DB = 0.5, 0.018
 """A steep glide is hardly periodic, so little is asked of a loud frame, and more of a quiet one."""
 FADE_DB = 12
@@ -37,10 +39,11 @@ def voiced_parts(pitch: Pitch, power: Floats, start: Frames, end: Frames) -> Voi
     owners = (start.searchsorted(frames, "right") - 1).clip(0)
     inside = (frames >= start[owners]) & (frames < end[owners])
     below_db = np.maximum.reduceat(np.where(inside, levels_db, -np.inf), start)[owners] - levels_db
-    periodic = inside & (pitch.nccf > CLEAR_NCCF + NCCF_PER_DB * below_db)
+    inside_range = inside & (pitch.f0_hz < STUCK_HZ)
+    periodic = inside_range & (pitch.nccf > CLEAR_NCCF + NCCF_PER_DB * below_db)
     last_loud = np.maximum.reduceat(frames * (periodic & (below_db < FADE_DB)), start)[owners]
     ringing = (frames > last_loud) & (semitones > semitones[last_loud] + 0.5)
-    held = _in_runs(inside & (pitch.nccf > HELD_NCCF) & (below_db < HELD_DB), HELD_FRAMES)
+    held = _in_runs(inside_range & (pitch.nccf > HELD_NCCF) & (below_db < HELD_DB), HELD_FRAMES)
     trusted = held | _in_runs(periodic & ~ringing, 2)
     clear = np.flatnonzero(trusted)
     low, high = clear.searchsorted(start), clear.searchsorted(end)

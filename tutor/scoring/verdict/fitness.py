@@ -15,7 +15,7 @@ from tutor.scoring.verdict.weights import Calibration, Features
 
 MAX_NOISE_DB, MAX_NOISE_IN_TEXT_DB = -6, -2
 """Against the voice. A text is allowed more, since its few short gaps hold breaths and echo too."""
-CLEAR_NCCF = 0.72
+CLEAR_NCCF = 0.68
 """A take with no two frames this periodic has no pitch to go by."""
 ABRUPT_DB = -22
 """A recording that opens this close to the voice's level, and well over the noise, began inside a word."""

@@ -58,6 +58,12 @@ def place_features(evidence: Evidence, expected: str) -> Features:
     features[f"{MANNER[expected]} against {MANNER[rival]}"] = contested
     if expected in ("zh", "ch", "sh") and rival in ("z", "c", "s"):
         features |= {"flattened": contested, "flattened, running": contested * evidence.running}
+    if (
+        _FRICATIVES.get(rival) == expected
+    ):  # A soft burst is easily missed, but seldom heard where there is none.
+        features["stopped"] = contest(lead - 2)
+    if {expected, rival} == {"m", "n"}:
+        features["other nasal"] = contest(lead - 2)
     if not expected and evidence.inside:
         features["run on"] = contested
     if (kinds := evidence.release.kinds) is not None:

@@ -21,6 +21,8 @@ from tutor.scoring.verdict.weights import Calibration, Features
 
 MOVED_SEMITONES = 1.5
 """In advice, less than this is called level."""
+FALL_PRIOR = 1.5
+"""With no range to go by, a low third tone looks much like a fourth, and is the rarer in training."""
 FAR_SEMITONES = 9
 """From the middle of the known range. Further off, the advice says that the range may be someone else's."""
 
@@ -92,7 +94,11 @@ def height_features(evidence: Evidence, tone: int) -> Features | None:
     faults = {
         1: {"low": _past(-height, -1)},
         2: {"ends low": _past(-end, 0), "sinks": _past(-height, 3.5)},
-        3: {"high": _past(height, -2.5), "starts high": _past(start, 0) * min(_past(height, -2), 1)},
+        3: {
+            "high": _past(height, -2.5),
+            "not low": min(_past(height, -1.7), 1) * 2,
+            "starts high": _past(start, 0) * min(_past(height, -2), 1),
+        },
         4: {"starts low": _past(-start, -2)},
     }[tone] | {"gmms": -squashed(float(evidence.gmms[tone - 1]))}
     trust, joined = _trust(evidence), float(evidence.inside or evidence.goes_on)
@@ -114,6 +120,7 @@ def tone_features(evidence: Evidence, tone: int) -> Features:
     if evidence.height is not None:
         alone = not (evidence.inside or evidence.goes_on)
         features[f"height, tone {tone}{', alone' * alone}"] = trust * min(max(evidence.height, -6), 6) / 2
+        features |= {"behind, ranged": features["behind"] * alone, "gmms, ranged alone": gmms * alone}
         features[f"ranged, tone {tone}{', alone' * alone}"] = 1.0
     pair = f"{tone} against {rival if rival <= NO_TONE else 'none'}"
     return features | {
@@ -121,6 +128,7 @@ def tone_features(evidence: Evidence, tone: int) -> Features:
         f"own, tone {tone}": squashed(own),
         "gmms, in a word": gmms * in_a_word,
         "own, in a word": squashed(own) * in_a_word,
+        "blurred": contested * squashed(float(evidence.sounds.initial.max() + evidence.sounds.final.max())),
         "unclear": 1 - trust,
         "gmms, ranged": gmms * (evidence.height is not None),
         pair: contested,
@@ -152,6 +160,8 @@ def heard_tone(evidence: Evidence, calibration: Calibration) -> int:
     odds = {
         tone: [calibration.odds(*each) for each in tone_questions(evidence, tone)] for tone in range(1, 5)
     }
+    if evidence.height is None and not (evidence.inside or evidence.goes_on):
+        odds[4][0] -= FALL_PRIOR
     return max(odds, key=lambda tone: odds[tone][0] + min(*odds[tone][1:], 0))
 
 

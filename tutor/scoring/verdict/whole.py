@@ -11,7 +11,7 @@ from tutor.scoring.assessment import PASS_SCORE, SyllableResult
 from tutor.scoring.evidence.tone_gmms import MOST_IN_WORD
 from tutor.scoring.verdict.weights import Calibration
 
-NATIVES_PASSED = 0.96
+NATIVES_PASSED = 0.98
 """A text is allowed as many slips as this share of natives' readings of it would be given."""
 
 
