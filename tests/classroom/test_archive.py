@@ -64,6 +64,16 @@ def test_files_of_version_1_open_whole(tmp_path):
     assert (reply.items[1].overruled, reply.items[1].comment) == (True, "Good enough.")
 
 
+def test_the_optional_fields_of_version_1_keep_their_meaning(tmp_path):
+    reply = read_reply(frozen(tmp_path, "reply-with-optional-fields"))
+    assert ([item.credit for item in reply.items], reply.percent) == ([42, 0], 71)
+    assignment = reply.assignment
+    assert (assignment.corrects, assignment.role) == (("0123456789abcdef" * 2,), "B")
+    assert [(index, line.speaker) for index, line in assignment.lines()] == [(None, "A"), (0, "B"), (1, "B")]
+    first = assignment.items[0]
+    assert (first.lesson, first.guessed, first.given) == ("Lesson 2", True, (1,))
+
+
 def test_a_file_is_known_by_its_content_and_a_damaged_one_by_its_name(tmp_path):
     assert archive.kind_of(frozen(tmp_path, "hand-in")) == "hand-in"
     for name, kind in (("a.handin", "hand-in"), ("a.csv", None)):

@@ -74,6 +74,46 @@ def test_a_bad_row_is_reported_in_its_place_and_the_others_still_run(run, ba4, e
     assert len(err.splitlines()) == 3
 
 
+def test_the_range_decides_whether_a_level_tone_is_high_alone_and_in_a_batch(run, said, tmp_path):
+    soundfile.write(take := tmp_path / "ma1.wav", said("syllables/ndla/ma1"), 16000)
+
+    def alone(*options):
+        return json.loads(run("analyze", take, "--say", "ma1", "--json", *options)[1])
+
+    f0_hz = alone()["syllables"][0]["tone"]["f0_hz"]
+    below, above = round(0.8 * f0_hz), round(1.5 * f0_hz)
+    singly = [alone(), alone("--mid-f0-hz", below), alone("--mid-f0-hz", above)]
+    assert [(line["mid_f0_hz"], line["ok"]) for line in singly] == [
+        (None, True),
+        (below, True),
+        (above, False),
+    ]
+    rows = "".join(f"{take}\tma1\t{hz}\n" for hz in ("", below, above))
+    (tmp_path / "list.tsv").write_text("path\tsay\tmid_f0_hz\n" + rows)
+    out = run("analyze", "--batch", tmp_path / "list.tsv", "--json")[1]
+    assert [json.loads(line) for line in out.splitlines()] == singly
+
+
+@pytest.mark.parametrize("value", ["low", "210 Hz", "0", "-200", "nan", "inf", "20000"])
+def test_an_impossible_range_is_refused_and_spares_the_other_rows(run, tmp_path, value):
+    soundfile.write(take := tmp_path / "take.wav", np.zeros(1600), 16000)
+    status, out, err = run("analyze", take, "--say", "ma1", f"--mid-f0-hz={value}")
+    assert (status, out, len(err.splitlines())) == (1, "", 1)
+    assert value in err
+    rows = "".join(f"take.wav\tma1\t{hz}\n" for hz in ("210.5", value, "210,5", " "))
+    (tmp_path / "list.tsv").write_text("Path\tSay\tMid_F0_Hz\n" + rows + "take.wav\tma1\n")
+    status, out, _ = run("analyze", "--batch", tmp_path / "list.tsv", "--json")
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert (status, lines.pop(1)["status"]) == (1, "error")
+    assert [line["mid_f0_hz"] for line in lines] == [210.5, 210.5, None, None]
+
+
+def test_a_batch_takes_its_ranges_from_the_list_alone(run, tmp_path):
+    status, _, err = run("analyze", "--batch", tmp_path / "list.tsv", "--mid-f0-hz", 200)
+    assert status == 1
+    assert "--mid-f0-hz" in err
+
+
 def test_a_long_batch_keeps_its_order_across_processes(ba4):
     prompts = ["ba4", "pa4", "ba1"] * 60
     ba4.with_name("list.tsv").write_text("path\tsay\n" + "".join(f"ba4.wav\t{say}\n" for say in prompts))
