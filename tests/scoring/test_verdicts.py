@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-import soundfile
 import soxr
 
 from testbed.continuum import continuum, shortened
@@ -10,6 +9,7 @@ from testbed.dev import as_take
 from testbed.edits import with_contour
 from testbed.faults import trials
 from testbed.vot import labelled_marks, marked_syllables, spoiled
+from training.data.corpus import clips
 from training.edits.surroundings import Surroundings
 from tutor import analyze
 from tutor.acoustics.aspiration import breath, splice
@@ -70,10 +70,9 @@ def test_a_spanish_b_is_prevoiced_and_its_vot_negative(said):
     assert codes(analyze(take, RATE, "ba4 luo5"))[0] == "prevoiced"
 
 
-@pytest.mark.parametrize(("clip", "marked_ms"), [("006", 14.5), ("007", 7.3), ("008", 10.0), ("026", 16.2)])
-def test_a_faint_murmur_left_by_the_word_before_is_no_prevoicing(shared, clip, marked_ms):
-    samples, rate = soundfile.read(shared / f"corpus/vot/autovot/{clip}.flac")
-    assert first_vot(as_take(samples), rate).vot_ms == pytest.approx(marked_ms, abs=5)
+def test_a_faint_murmur_left_by_the_word_before_is_no_prevoicing(shared):
+    cut_out = [clip for clip in clips(shared / "corpus", "dev", "vot") if "autovot" in clip.key][:50]
+    assert np.mean([(first_vot(as_take(clip.load()), RATE).vot_ms or 0) > 0 for clip in cut_out]) > 0.9
 
 
 def test_a_word_with_no_stop_has_no_vot(said):

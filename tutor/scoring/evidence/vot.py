@@ -37,6 +37,8 @@ MIN_PREVOICING_STEPS = 10
 """A shorter murmur is heard as no voicing at all, and natives have it too."""
 MURMUR_PRIOR = 1.5
 """Added to the network's log odds of pre-voicing, which it shares out between that and a nasal."""
+LEFTOVER_STEPS, LEFTOVER_DB = 28, -18
+"""A murmur that is both shorter and fainter than this is the word before dying away, which people do not mark."""
 SURE_ENOUGH = 0.2
 STOP_ENOUGH = 0.4
 """With no prompt: the chance that a release is seen, plus the chance that a stop or an affricate is heard."""
@@ -135,7 +137,9 @@ def _release(events: Floats, posteriors: Posteriors, first: int, kinds: Floats |
     if odds > 0:
         voicing, burst = _span(events[:, [PREVOICING, IN_PREVOICING, BURST]], MIN_PREVOICING_STEPS)
         murmur_db = _level_db(posteriors, first + int(voicing), first + int(burst))
-    else:
+        if burst - voicing < LEFTOVER_STEPS and murmur_db < LEFTOVER_DB:
+            odds = 0.0
+    if odds <= 0:
         burst, voicing = _span(events[:, [BURST, IN_RELEASE, VOICING]], 1, LATER_VOICE)
     opening, inside = (PREVOICING, IN_PREVOICING) if odds > 0 else (VOICING, IN_RELEASE)
     precision = min(_presence(chances[:, BURST], burst), _presence(chances[:, opening], voicing), 1.0)
