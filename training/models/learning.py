@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,22 +37,24 @@ def learn(
     `peak_rate` gives each parameter's learning rate by its name, and 0 freezes it. `losses_from(step)` yields the loss
     of each step from that one on.
     """
-    groups = []
+    groups = defaultdict(list)
     for name, parameter in network.named_parameters():
         parameter.requires_grad_(peak_rate(name) > 0)
         if parameter.requires_grad:
-            groups.append(
-                {"params": [parameter], "peak": peak_rate(name), "weight_decay": 0.03 * (parameter.ndim > 1)}
-            )
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+            groups[peak_rate(name), 0.03 * (parameter.ndim > 1)].append(parameter)
+    optimizer = torch.optim.AdamW(
+        [{"params": each, "peak": peak, "weight_decay": decay} for (peak, decay), each in groups.items()],
+        betas=(0.9, 0.98),
+        fused=True,
+    )
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.97), use_buffers=True)
     parts = {"network": network, "average": average, "optimizer": optimizer}
     step, progress = 0, 0.0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        step, progress = saved["step"], saved["progress"]
-        for name, part in parts.items():
-            part.load_state_dict(saved[name])
+        saved = torch.load(checkpoint, "cpu")
+        step, progress = saved.pop("step"), saved.pop("progress")
+        for name, state in saved.items():
+            parts[name].load_state_dict(state)
     losses, saved_at = losses_from(step), time.monotonic()
     started = saved_at - (progress * schedule.minutes * 60 if 0 < schedule.minutes < math.inf else 0)
     with tqdm(desc=f"Training {checkpoint.stem}", total=100, unit="%", mininterval=60) as bar:
@@ -71,7 +74,8 @@ def learn(
                 with torch.no_grad():
                     bar.write(f"step {step}: loss {loss.item():.3f} | dev: {report(average.module.eval())}")
             if time.monotonic() > saved_at + CHECKPOINT_S or progress >= 1:
-                state = {name: part.state_dict() for name, part in parts.items()}
+                # The last checkpoint holds only the result, which is small enough to take to another machine.
+                state = {name: parts[name].state_dict() for name in (parts if progress < 1 else ["average"])}
                 with replacing(checkpoint) as file:
                     torch.save(state | {"step": step, "progress": progress}, file)
                 saved_at = time.monotonic()

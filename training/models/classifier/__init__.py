@@ -21,7 +21,7 @@ from training.models.restore import restore
 from tutor.scoring.evidence.classifier import FILE
 from tutor.scoring.evidence.features import IN_RELEASE
 
-BATCH, REUSE, WATCHED = 32, 4, 400
+WATCHED = 400
 
 
 def train_classifier(corpus: Path, work: Path, recipe: Recipe) -> nn.Module:
@@ -40,7 +40,8 @@ def train_classifier(corpus: Path, work: Path, recipe: Recipe) -> nn.Module:
 
     def losses_from(first: int) -> Iterator[Tensor]:
         steps = range(first, recipe.classifier_steps)
-        for batch in batches(examples("train").__getitem__, steps, BATCH, REUSE, device):
+        make = examples("train").__getitem__
+        for batch in batches(make, steps, recipe.classifier_batch, 2 * recipe.reuse, device):
             gain = 10 ** ((4 - 10 * torch.rand(len(batch["samples"]), 1, device=device)) / 20)
             with half_precision(device):
                 kinds, events = network(batch["samples"].float() * gain, batch["mrcg"].float())
@@ -51,7 +52,7 @@ def train_classifier(corpus: Path, work: Path, recipe: Recipe) -> nn.Module:
         network,
         lambda name: FRESH_RATE if name in fresh else recipe.learning_rate,
         losses_from,
-        Schedule(recipe.classifier_steps),
+        Schedule(recipe.classifier_steps, recipe.minutes),
         work / "classifier.pt",
         partial(_accuracy, batch=watched),
     )
