@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from tqdm import tqdm
@@ -14,14 +13,12 @@ from tutor.scoring.analysis import analyze
 from tutor.scoring.assessment import Assessment
 from tutor.scoring.batch import in_parallel
 
-T = TypeVar("T")
-
 LEAD_S = 0.2
 HISS = 5e-4
 """Against the peak, as in the acceptance check."""
 
 
-def cached(work: Path, name: str, compute: Callable[[], T]) -> T:
+def cached[T](work: Path, name: str, compute: Callable[[], T]) -> T:
     return pickled(work / "baselines" / f"{name}.pickle", compute)
 
 
@@ -32,7 +29,7 @@ def assess(trial: tuple[Floats, Prompt | str]) -> Assessment:
     return analyze(0.5 * (samples / np.abs(samples).max() + hiss), RATE, trial[1])
 
 
-def each(function: Callable[[T], Assessment], trials: Sequence[T], name: str) -> list[Assessment]:
+def each[T](function: Callable[[T], Assessment], trials: Sequence[T], name: str) -> list[Assessment]:
     return list(tqdm(in_parallel(function, trials), name, len(trials), unit="take", leave=False))
 
 

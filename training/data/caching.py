@@ -3,14 +3,11 @@
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 from tutor.saving import replacing
 
-T = TypeVar("T")
 
-
-def pickled(path: Path, compute: Callable[[], T]) -> T:
+def pickled[T](path: Path, compute: Callable[[], T]) -> T:
     if path.exists():
         with path.open("rb") as file:
             return pickle.load(file)

@@ -16,7 +16,15 @@ from training.data.utterances import load_utterances
 from training.edits.surroundings import Surroundings
 from training.models.architecture import Network
 from training.models.learning import Schedule, learn
-from training.models.losses import WEIGHTS, Batch, agreement, disagreement, losses_of, masked_mean, split_heads
+from training.models.losses import (
+    WEIGHTS,
+    Batch,
+    agreement,
+    disagreement,
+    losses_of,
+    masked_mean,
+    split_heads,
+)
 from training.models.marks import train_marks
 from training.models.restore import restore
 from tutor.scoring.evidence.network import FILE

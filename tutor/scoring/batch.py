@@ -7,19 +7,15 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from typing import TypeVar
 
 from tutor.errors import TutorError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 ALONE_S = 0.4
 """Work is done here for this long first, since starting other processes would cost a short job more."""
 CHUNK_S = 0.05
 
 
-def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+def in_parallel[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result]:
     """`map`, in order. The function and the items must be picklable. Closing the generator cancels the rest."""
     todo, started, done = list(items), time.monotonic(), 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -48,5 +44,5 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> Ge
         pool.shutdown(wait=not pending, cancel_futures=True)
 
 
-def _each(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def _each[Item, Result](function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     return [function(item) for item in items]

@@ -9,14 +9,13 @@ import re
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 if TYPE_CHECKING:
     from tutor.study.history import History
 
-T = TypeVar("T")
 
 FOLDER = "kept-1"
 """The number is the format's version."""
@@ -36,7 +35,7 @@ def decode_entry(data: bytes) -> Entry | None:
     return None
 
 
-class Kept(Generic[T]):
+class Kept[T]:
     """One learner's values of one topic, by key. `History.kept` makes it.
 
     A value is anything that msgspec stores as JSON. Its type may gain fields that have defaults, but must

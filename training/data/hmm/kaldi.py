@@ -6,12 +6,8 @@ import subprocess
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 from tutor.errors import TutorError
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 JOBS = os.cpu_count() or 1
 
@@ -41,7 +37,7 @@ def run(folder: Path, command: str, stdin: Iterable[bytes] = ()) -> None:
             raise TutorError(f"Kaldi failed; see {log}. The command was: {command}")
 
 
-def in_shards(function: Callable[[int, Sequence[T]], R], items: Sequence[T]) -> list[R]:
+def in_shards[T, R](function: Callable[[int, Sequence[T]], R], items: Sequence[T]) -> list[R]:
     """Call `function(job, share)` for each core at once. The shares keep the order of the items."""
     jobs = min(JOBS, len(items))
     with ThreadPoolExecutor(jobs) as pool:

@@ -1,7 +1,7 @@
 """Scores from 0 to 100. From 50 up they say how sure a pass is, and below it how near a miss came."""
 
 import math
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tutor.mandarin.syllables import ASPIRATED, TWINS
 from tutor.scoring.assessment import PASS_SCORE
@@ -12,10 +12,8 @@ HALF_ODDS, HALF_MS = 4.0, 25.0
 ACCENT_NEARNESS = 0.7
 """The least for pre-voicing. Listeners hear it as an accent, where a missing puff makes another word."""
 
-Sound = TypeVar("Sound", str, int)
 
-
-class Verdict(NamedTuple, Generic[Sound]):
+class Verdict[Sound: (str, int)](NamedTuple):
     """On one part of a syllable."""
 
     heard: Sound
