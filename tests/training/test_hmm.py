@@ -24,7 +24,7 @@ needs_kaldi = pytest.mark.skipif(not kaldi.installed(), reason="needs Kaldi's pr
 def write_corpus(corpus):
     """Each phone is a band of noise. Half the clips start right at the consonant. Returns the true phones."""
     rng, truth = np.random.default_rng(0), {}
-    for folder, length in (("syllables", 1), ("words", 2), ("sentences", 4)):
+    for folder, length in (("syllables", 1), ("words", 2), ("sentences", 4), ("erhua", 1)):
         (corpus / folder).mkdir(parents=True)
         rows = ["path\tsplit\tspeaker\tpinyin"]
         for number in range(30):
@@ -36,7 +36,8 @@ def write_corpus(corpus):
                 sounds.append(noise / noise.std() / 10)
                 phones.append((phone, frame, frame := frame + frames))
             soundfile.write(corpus / folder / f"{number}.wav", np.concatenate(sounds), 16000)
-            rows.append(f"{number}.wav\t{'dev' if number < 3 else 'train'}\tone\t{'1 '.join(bases)}1")
+            pinyin = "1 ".join(bases) + ("r1" if folder == "erhua" else "1")
+            rows.append(f"{number}.wav\t{'dev' if number < 3 else 'train'}\tone\t{pinyin}")
             truth[f"{folder}/{number}.wav"] = phones
         (corpus / folder / "manifest.tsv").write_text("\n".join(rows))
     return truth
@@ -54,7 +55,7 @@ def trained(tmp_path_factory):
 
 
 @needs_kaldi
-@pytest.mark.parametrize(("split", "count"), [("train", 81), ("dev", 9)])
+@pytest.mark.parametrize(("split", "count"), [("train", 81), ("dev", 9), ("erhua", 27)])
 def test_the_phones_are_found_where_they_are(trained, split, count):
     _, work, truth = trained
     found = hmm.read_alignments(work / hmm.ALIGNMENTS[split])
