@@ -52,7 +52,12 @@ def batches(
     """One batch for each step, of examples that are all as long. `make` gives the example of an index."""
     workers = max(0, (os.cpu_count() or 1) - 2)
     loader = DataLoader(
-        _Deliveries(make, max(1, size // reuse)), None, sampler=steps, num_workers=workers, collate_fn=list
+        _Deliveries(make, max(1, size // reuse)),
+        None,
+        sampler=steps,
+        num_workers=workers,
+        collate_fn=list,
+        multiprocessing_context="fork" if workers else None,  # So that the workers share the corpus.
     )
     stores: dict[int, list[tuple[Example, int]]] = defaultdict(list)
     for step, delivery in zip(steps, loader, strict=True):
