@@ -45,7 +45,7 @@ def _spectra(samples: Floats) -> NDArray[np.complex64]:
 
 
 def _phases(spectra: NDArray[np.complex64]) -> NDArray[np.complex64]:
-    return (spectra / (np.abs(spectra) + 1e-20)).astype(np.complex64)
+    return np.asarray(spectra / (np.abs(spectra) + 1e-20), np.complex64)
 
 
 class _Played:
@@ -91,7 +91,7 @@ class EchoWatch:
         return max(map(self._echo_end_s, self._played), default=-np.inf)
 
     def _echo_end_s(self, played: _Played) -> float:
-        sound = played.samples[-round(_MATCHED_S * played.rate) :].astype(np.float32)
+        sound: Floats = played.samples[-round(_MATCHED_S * played.rate) :].astype(np.float32)
         start_s = played.end_s - len(sound) / played.rate
         blocks = [
             block for block in self._heard if start_s - 0.1 <= block[0] < played.end_s + LONGEST_DELAY_S

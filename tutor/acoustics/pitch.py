@@ -58,7 +58,7 @@ class Pitch:
 def track_pitch(samples: Floats) -> Pitch:
     """The pitch of 16 kHz samples at any level, for each 10 ms frame that they touch."""
     frames = -(-len(samples) // FRAME)
-    pieces = [np.zeros((0, 2), np.float32)]
+    pieces: list[Floats] = [np.zeros((0, 2), np.float32)]
     for start in range(0, frames, _PIECE_FRAMES):  # In pieces, to bound the tracker's memory.
         first = max(0, start - _CONTEXT_FRAMES)
         piece = samples[first * FRAME : (start + _PIECE_FRAMES + _CONTEXT_FRAMES) * FRAME]

@@ -105,7 +105,9 @@ def _in_a_word(sound: Floats, shape: str) -> Floats:
         target_hz *= start_hz / target_hz[0]
     else:
         target_hz = _contour_hz(shape, float(np.nanmedian(f0_hz)))
-    source = np.interp(np.arange(onset + frames + 1), (0, onset, onset + frames), (0, onset, known[-1] + 1))
+    source = np.interp(
+        np.arange(onset + frames + 1), (0, onset, onset + frames), (0, onset, int(known[-1]) + 1)
+    )
     redrawn = redraw(sound, f0_hz, np.concatenate([np.full(onset, np.nan), target_hz]), source)
     return redrawn if shape == "3low" else redrawn * np.float32(NEUTRAL_GAIN)
 

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal, TypeVar
+from typing import BinaryIO, Literal
 
 import msgspec
 
@@ -17,7 +17,6 @@ from tutor.errors import TutorError
 from tutor.saving import replacing
 
 Kind = Literal["assignment", "hand-in", "reply"]
-T = TypeVar("T")
 
 VERSION = 1
 SUFFIXES: dict[Kind, str] = {"assignment": ".assignment", "hand-in": ".handin", "reply": ".reply"}
@@ -66,7 +65,7 @@ class Archive:
     def kind(self) -> str:
         return self._envelope().kind
 
-    def content(self, kind: Kind, shape: type[T]) -> T:
+    def content[T](self, kind: Kind, shape: type[T]) -> T:
         envelope = self._envelope()
         if envelope.version > VERSION or envelope.kind not in SUFFIXES:
             raise TutorError(f"{self.path.name} was made by a newer Mandarin Tutor. Update yours to open it.")

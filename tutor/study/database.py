@@ -7,14 +7,11 @@ from collections.abc import Callable
 from contextlib import closing
 from datetime import date
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from tutor.errors import TutorError
 from tutor.study import journal, schema
-
-T = TypeVar("T")
 
 NAME = "history.sqlite"
 SET_ASIDE = "history-damaged-"
@@ -49,7 +46,7 @@ class Database:
         self._notify = notify
         self._rebuilding_helps = True
 
-    def run(self, work: Callable[[sqlite3.Connection], T], *, write: bool = False) -> T:
+    def run[T](self, work: Callable[[sqlite3.Connection], T], *, write: bool = False) -> T:
         """Do `work` in one transaction. If the file turns out to be damaged, rebuild it and start again."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -76,7 +73,7 @@ class Database:
         )
         return result
 
-    def _transact(self, work: Callable[[sqlite3.Connection], T], write: bool) -> T:
+    def _transact[T](self, work: Callable[[sqlite3.Connection], T], write: bool) -> T:
         with closing(sqlite3.connect(self.path, timeout=BUSY_TIMEOUT_S, isolation_level=None)) as db:
             db.execute("PRAGMA secure_delete = ON")
             if schema.version(db) < len(schema.MIGRATIONS):

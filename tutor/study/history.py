@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -25,8 +25,6 @@ from tutor.study import journal, schema
 from tutor.study.database import SET_ASIDE, Database, cause_of
 from tutor.study.kept import Kept
 from tutor.study.records import Answer, Learner, Record, Take
-
-T = TypeVar("T")
 
 DELETED_ELSEWHERE = "This learner has been deleted in another window, so nothing more is saved for them."
 
@@ -76,7 +74,7 @@ class History:
         self._unsaved.append((record, flac))
         self.flush()
 
-    def kept(self, learner: str, topic: str, kind: type[T]) -> Kept[T]:
+    def kept[T](self, learner: str, topic: str, kind: type[T]) -> Kept[T]:
         """A learner's values that outlast a restart: `kept(learner, "typed", str).put("怕", "怕 pà")`."""
         return Kept(self, learner, topic, kind)
 
@@ -216,7 +214,7 @@ class History:
     def unsaved_files(self, learner: str) -> dict[Path, bytes | None]:
         return {path: data for path, (owner, data) in self._unsaved_files.copy().items() if owner == learner}
 
-    def select(self, kind: type[T], sql: str, values: Any = ()) -> list[T]:
+    def select[T](self, kind: type[T], sql: str, values: Any = ()) -> list[T]:
         """The rows of a query whose one column is JSON."""
         return self._read(
             lambda db: [msgspec.json.decode(row[0] or b"", type=kind) for row in db.execute(sql, values)]
@@ -236,7 +234,7 @@ class History:
 
         self._read(verify)
 
-    def _read(self, query: Callable[[sqlite3.Connection], list[T]]) -> list[T]:
+    def _read[T](self, query: Callable[[sqlite3.Connection], list[T]]) -> list[T]:
         try:
             return self._database.run(query)
         except TutorError as error:

@@ -41,7 +41,7 @@ def on_scale(line_hz: Floats, mid_f0_hz: float | None, like: Floats | None = Non
     if not known.any():
         return line_hz
     levels = 3 + 12 * np.log2(line_hz / (mid_f0_hz or line_hz[known].mean())) / SEMITONES_PER_LEVEL
-    middle, span = levels[known].mean(), np.ptp(levels[known])
+    middle, span = levels[known].mean(), float(np.ptp(levels[known]))
     placed = middle if mid_f0_hz or like is None else like[known].mean()
     scaled: Floats = placed + (levels - middle) * WIDEST_LEVELS / max(span, WIDEST_LEVELS)
     # A line that would leave the plot is slid back whole, since flattening it there would hide its shape.

@@ -45,7 +45,7 @@ def likeness() -> tuple[Floats, Floats]:
     for final in FINALS:
         points = np.array([_VOWELS[letter] for letter in _SPOKEN.get(final, final).rstrip("ng")])
         glide = [np.interp(np.linspace(0, len(points) - 1, 4), range(len(points)), axis) for axis in points.T]
-        paths.append(np.r_[*glide, 0.7 * ("n" in final)])
+        paths.append(np.append(glide, 0.7 * ("n" in final)))
     distances = np.linalg.norm(np.array(paths)[:, None] - paths, axis=2)
     return np.where(same, 1, np.minimum(0.01 + 0.15 * shared, 0.4)), 0.01 + np.exp(-2.5 * distances)
 

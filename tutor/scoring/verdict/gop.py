@@ -51,7 +51,9 @@ def goodness(
         last: Floats = posteriors.final[since - 1]
         first_fit = initial_fit[0] if syllable.initial else final_fit[split]
         across = _boundary(
-            posteriors.boundary[start, ACROSS], last[right_finals(previous)].max() - last.max(), first_fit
+            posteriors.boundary[start, ACROSS],
+            float(last[right_finals(previous)].max() - last.max()),
+            first_fit,
         )
     of_initial = (
         (part[:, INITIAL] + initial - free)[:split] if split and syllable.initial else initial_fit[:3]

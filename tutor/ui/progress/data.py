@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressBar, QWidget
@@ -16,8 +15,6 @@ from tutor.study.profiles import Profiles
 from tutor.ui.kit.widgets import STRETCH, Button, column, confirm, label, row, tooltip
 from tutor.ui.services.context import Context
 from tutor.ui.services.worker import Job, ProgressCallback
-
-T = TypeVar("T")
 
 
 class DataPanel(QWidget):
@@ -142,7 +139,7 @@ class DataPanel(QWidget):
         elif confirm(self, f"Clear {len(old.paths):,} of your recordings, to free {size}?", rule, "Clear"):
             self._start(old.clear, cleared)
 
-    def _start(
+    def _start[T](
         self,
         work: Callable[[ProgressCallback], T],
         done: Callable[[T], object],

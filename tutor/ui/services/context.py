@@ -1,7 +1,7 @@
 """What every view is given: the shared services, the current learner, and the ways to reach the window."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from tutor.classroom.homework import Homework
     from tutor.study.exercise import Exercise
 
-T = TypeVar("T")
 Severity = Literal["info", "good", "problem"]
 
 
@@ -107,7 +106,7 @@ class Context(QObject):
     def update_learner(self, **fields: Any) -> None:
         self.change_profiles(lambda profiles: profiles.update(**fields))
 
-    def kept(self, topic: str, kind: type[T]) -> Kept[T]:
+    def kept[T](self, topic: str, kind: type[T]) -> Kept[T]:
         """The current learner's values that outlast a restart. Take it here, and use it in the worker."""
         return self.history.kept(self.learner.id, topic, kind)
 

@@ -5,13 +5,12 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from tutor.errors import TutorError, cure_for
 
-T = TypeVar("T")
 ProgressCallback = Callable[[float], None]
 """Takes the fraction done. It raises `Cancelled` once the job is cancelled."""
 
@@ -66,7 +65,7 @@ class Worker(QObject):
         """Whether any job is running, or has a result yet to deliver."""
         return bool(self._open)
 
-    def run(
+    def run[T](
         self,
         work: Callable[[], T],
         done: Callable[[T], object] | None = None,
@@ -81,7 +80,7 @@ class Worker(QObject):
             self._queue.submit(self._perform, job, work, done, failed)
         return job
 
-    def run_long(
+    def run_long[T](
         self,
         work: Callable[[ProgressCallback], T],
         done: Callable[[T], object] | None = None,
