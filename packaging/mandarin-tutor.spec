@@ -72,7 +72,7 @@ analysis.binaries, analysis.datas = (
 if sys.platform == "linux":
     # Sound, graphics and font libraries must match the system's own drivers and configuration.
     analysis.exclude_system_libraries(
-        ["libbz2*", "libcrypto*", "libffi*", "liblzma*", "libsqlite3*", "libssl*", "libuuid*"]
+        ["libbz2*", "libcrypto*", "libffi*", "liblzma*", "libsqlite3*", "libssl*", "libuuid*", "libzstd*"]
     )
 
 archive = PYZ(analysis.pure)

@@ -10,7 +10,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$PWD/build/wine
-python=$work/python
+release=$(<.python-version)
+python=$work/python$release
 windows_path() { echo "Z:${1//\//\\}"; }
 
 export WINEPREFIX=$work/prefix WINEDEBUG=-all LC_ALL=C.UTF-8 QT_QPA_PLATFORM=offscreen
@@ -25,7 +26,8 @@ run() { wine "$@" </dev/null 2>&1 | cat; }
 run_plain() { WINEPATH="" WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d" run "$@"; }
 
 install_libraries() {
-    local options=(-q --target "$python/Lib/site-packages" --python-version 3.11 --python-platform x86_64-pc-windows-msvc)
+    local options=(-q --target "$python/Lib/site-packages" --python-version "$release"
+        --python-platform x86_64-pc-windows-msvc)
     uv export -q --frozen --no-emit-project --no-hashes -o "$work/requirements.txt"
     uv pip install "${options[@]}" -r "$work/requirements.txt" pyinstaller
     uv pip install "${options[@]}" --no-deps --reinstall --editable .
@@ -53,7 +55,7 @@ forward_random() {
 
 set_up() {
     mkdir -p "$work"
-    [ -d "$python" ] || micromamba create -y -q -p "$python" --platform win-64 -c conda-forge python=3.11
+    [ -d "$python" ] || micromamba create -y -q -p "$python" --platform win-64 -c conda-forge "python=$release"
     [ -d "$work/icu" ] || micromamba create -y -q -p "$work/icu" --platform win-64 -c conda-forge icu
     install_libraries
     [ -f "$python/icuuc.dll" ] || forward_icu

@@ -48,7 +48,8 @@ jobs:
             64k/hsk
       - uses: astral-sh/setup-uv@v8.2.0
         with:
-          python-version: "3.11"
+          # On macOS 13, and on Intel Macs, onnxruntime has no wheel for 3.14.
+          python-version: ${{ runner.os == 'macOS' && '3.13' || '3.14' }}
       - name: Install the locked libraries
         run: |
           platform=()
