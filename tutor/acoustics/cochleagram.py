@@ -88,9 +88,9 @@ def cochleagram(samples: Floats) -> Floats:
     return power.reshape(-1, CHANNELS)[:steps]
 
 
-def frame_power(samples: Floats) -> Floats:
-    """Mean power of each whole 10 ms frame, without its offset from zero."""
-    power: Floats = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME).var(axis=1)
+def frame_power(samples: Floats, frame: int = FRAME) -> Floats:
+    """Mean power of each whole frame, without its offset from zero. A frame is 10 ms at 16 kHz, unless told."""
+    power: Floats = samples[: len(samples) // frame * frame].reshape(-1, frame).var(axis=1)
     return power
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from tutor.acoustics.cochleagram import FRAME
+from tutor.acoustics.cochleagram import FRAME, FRAME_S
 from tutor.mandarin.prompt import Syllable
 from tutor.scoring.alignment.viterbi import likeness
 from tutor.scoring.assessment import ReadingEvent
@@ -54,7 +54,7 @@ def reading_events(
             yield ReadingEvent(
                 _kind(prompt, index, [sounds for _, sounds in extra]), index, len(extra), *span
             )
-        elif 0 < expected == index < len(prompt) and start - since > longest_pause:
+        elif 0 < expected == index < len(prompt) and round((to_s - from_s) / FRAME_S) > longest_pause:
             yield ReadingEvent("paused", index, 0, from_s, to_s)
         expected, since = index + 1, end
 

@@ -38,6 +38,8 @@ BAND_FRAMES = 250
 """In a long take, a syllable is looked for this far on each side of where a rough match puts it."""
 LOOK_AHEAD = 8
 """Syllables still tried after the last one that the rough match found."""
+GAP_COST = 1.5
+"""In the rough match, for each syllable that is skipped or added."""
 SAME_OVERLAP = 0.6
 """Two finals that share this much of their frames are the same syllable."""
 _NEVER = -1e9
@@ -78,9 +80,14 @@ class _Chain:
     final: _State
 
 
-def align(speech: Speech, prompt: Sequence[Syllable], *, boundaries: bool = True) -> list[Segment | None]:
-    """Where each syllable of the prompt lies; None if it was not said."""
-    _, segments = best_path(speech.posteriors, prompt, speech.heard, boundaries=boundaries)
+def align(
+    speech: Speech, prompt: Sequence[Syllable], *, boundaries: bool = True, may_stop: bool = True
+) -> list[Segment | None]:
+    """Where each syllable of the prompt lies; None if it was not said.
+
+    Without `may_stop`, the reading is known to go on past this text, so any of it that is missing was skipped.
+    """
+    _, segments = best_path(speech.posteriors, prompt, speech.heard, boundaries=boundaries, may_stop=may_stop)
     settled = iter(_settled([segment for segment in segments if segment], speech))
     return [segment and next(settled) for segment in segments]
 
@@ -109,6 +116,7 @@ def best_path(
     heard: Sequence[tuple[Segment, Sounds]],
     *,
     boundaries: bool = True,
+    may_stop: bool = True,
 ) -> tuple[float, list[Segment | None]]:
     """Its score, and its segments. `heard` is the free loop's reading, if there is one to narrow the search."""
     scores = _FrameScores(posteriors, BOUNDARY_WEIGHT * boundaries)
@@ -116,8 +124,8 @@ def best_path(
     arrived: Floats = np.zeros(1)
     skipped: Floats = np.full(1, _NEVER)
     origin = 0
-    endings = []
-    bands = _bands(len(posteriors), prompt, heard)
+    endings, stop_cost = [], STOP_COST if may_stop else np.inf
+    bands = _bands(len(posteriors), prompt, heard, may_stop)
     for index, (first, last) in enumerate(bands):
         arrived, skipped = (_moved(values, first - origin, last - first + 1) for values in (arrived, skipped))
         origin, span = first, slice(first, last + 1)
@@ -129,7 +137,7 @@ def best_path(
         )
         ready = np.maximum(pause.left, extra.left)
         if last == len(posteriors) and index > 0:
-            unread = min(STOP_COST, FIRST_SKIP_COST + SKIP_COST * (len(prompt) - index)) * (
+            unread = min(stop_cost, FIRST_SKIP_COST + SKIP_COST * (len(prompt) - index)) * (
                 index < len(prompt)
             )
             endings.append((ready[-1] - unread, index, pause, extra, first))
@@ -220,35 +228,57 @@ def likeness(syllable: Syllable, initials: Floats, finals: Floats) -> Floats:
     return odds
 
 
+class RoughMatch(NamedTuple):
+    """For each syllable of the prompt, up to where the reading seems to stop."""
+
+    places: list[int]
+    """The heard syllable that it was matched with, or else the last one before it; -1 if there is none."""
+    matched: list[bool]
+    odds: list[float]
+    """The `likeness` of the two."""
+
+
+def rough_match(
+    prompt: Sequence[Syllable], heard: Sequence[tuple[Segment, Sounds]], may_stop: bool = True
+) -> RoughMatch:
+    """Whole heard syllables against the text, by edit distance."""
+    initials, finals = (np.exp([sounds[part] for _, sounds in heard]) for part in (0, 1))
+    kinds = {(syllable.base, syllable.erhua): syllable for syllable in prompt}
+    odds = {kind: likeness(syllable, initials, finals) for kind, syllable in kinds.items()}
+    rows = [odds[syllable.base, syllable.erhua] for syllable in prompt]
+    ramp, paired = np.arange(len(heard) + 1) * GAP_COST, np.full(len(heard) + 1, _NEVER)
+    score, added, fitted, ends = -ramp, [], [], []
+    for row in rows:
+        np.add(score[:-1], row, out=paired[1:])
+        reached = np.maximum(paired, score - GAP_COST)
+        score = np.maximum.accumulate(reached + ramp) - ramp
+        added.append(score > reached + 1e-6)
+        fitted.append(reached == paired)
+        ends.append(score[-1])
+    match, count = RoughMatch([], [], []), len(heard)
+    for index in range(int(np.argmax(ends)) if may_stop else len(rows) - 1, -1, -1):
+        while added[index][count]:
+            count -= 1
+        match.places.append(count - 1)
+        match.matched.append(bool(fitted[index][count]))
+        match.odds.append(float(rows[index][count - 1]))
+        count -= match.matched[-1]
+    return RoughMatch(match.places[::-1], match.matched[::-1], match.odds[::-1])
+
+
 def _bands(
-    frames: int, prompt: Sequence[Syllable], heard: Sequence[tuple[Segment, Sounds]]
+    frames: int, prompt: Sequence[Syllable], heard: Sequence[tuple[Segment, Sounds]], may_stop: bool
 ) -> list[tuple[int, int]]:
     """The frames to search for each syllable and the gap before it, and last for the gap at the end.
 
-    They come from matching whole heard syllables to the text, which keeps the cost of a long take linear.
+    They come from the rough match, which keeps the cost of a long take linear.
     """
     if frames <= 4 * BAND_FRAMES or not heard:
         return [(0, frames)] * (min(len(prompt), frames) + 1)
-    initials, finals = (np.exp([sounds[part] for _, sounds in heard]) for part in (0, 1))
-    gap_cost, ramp = 1.5, np.arange(len(heard) + 1) * 1.5
-    score, moves, ends = -ramp, [], []
-    for syllable in prompt:
-        matched = np.append(_NEVER, score[:-1] + likeness(syllable, initials, finals))
-        reached = np.maximum(matched, score - gap_cost)
-        score = np.maximum.accumulate(reached + ramp) - ramp
-        moves.append(np.where(score > reached + 1e-6, 2, reached == matched).astype(np.int8))
-        ends.append(score[-1])
-    read, count = int(np.argmax(ends)) + 1, len(heard)
-    limits = [frames] * (min(read + LOOK_AHEAD, len(prompt)) + 2)
-    starts = [0] * len(limits)
-    for index in range(read - 1, -1, -1):
-        while moves[index][count] == 2:
-            count -= 1
-        reach = heard[count - 1][0].end if count else 0
-        if index == read - 1:
-            starts[read:] = [reach] * (len(starts) - read)
-        starts[index + 1] = limits[index] = reach
-        count -= int(moves[index][count])
-    limits[max(0, read - LOOK_AHEAD) :] = [frames] * (len(limits) - max(0, read - LOOK_AHEAD))
-    pairs = zip(starts[:-1], limits, strict=False)
+    places = rough_match(prompt, heard, may_stop).places
+    reaches = [heard[place][0].end if place >= 0 else 0 for place in places]
+    count = min(len(reaches) + LOOK_AHEAD, len(prompt)) + 1
+    starts = [0, *reaches] + reaches[-1:] * LOOK_AHEAD
+    limits = reaches[:-LOOK_AHEAD] + [frames] * count
+    pairs = zip(starts[:count], limits, strict=False)
     return [(max(0, start - BAND_FRAMES), min(frames, limit + BAND_FRAMES)) for start, limit in pairs]

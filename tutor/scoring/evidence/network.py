@@ -1,9 +1,7 @@
 """What the main network hears in a recording. It is told neither the prompt nor the speaker's range."""
 
 import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
@@ -19,16 +17,15 @@ from tutor.acoustics.pitch import Pitch, track_pitch
 from tutor.acoustics.sound import Floats
 from tutor.resources import reading_model
 from tutor.scoring.evidence.features import HEADS, SILENCE, levels_db, mel_db, pitch_features
+from tutor.scoring.evidence.pauses import BREAK_FRAMES, cut_in, is_quiet
 from tutor.scoring.evidence.recording import AUDIBLE_DB, MARGIN_AFTER, MARGIN_BEFORE
+from tutor.scoring.threads import Progress, in_threads
 
 FILE = "network.onnx"
 WINDOW_FRAMES, CONTEXT_FRAMES = 420, 30
 """A long phrase is heard in windows, with this much more on each side: together, the longest that it was trained on."""
-BREAK_FRAMES = 40
-"""What lies between pauses this long is heard on its own, so a list's syllables are heard as each would be alone."""
 MOST_GAIN = 3.0
-"""Such a stretch is brought to the voice's level, unless it is fainter than this can mend: a breath, or a click."""
-THREADS = 2
+"""What lies between breaks is brought to the voice's level, unless it is fainter than this can mend, as a breath is."""
 _SURE = 10.0
 
 
@@ -49,6 +46,13 @@ class Posteriors:
     power: Floats
     """Of each frame, against the voice's level."""
 
+    @classmethod
+    def joined(cls, pieces: Sequence["Posteriors"]) -> "Posteriors":
+        names = (name for name in vars(pieces[0]) if name != "pitch")
+        arrays = {name: np.concatenate([getattr(piece, name) for piece in pieces]) for name in names}
+        f0_hz = np.concatenate([piece.pitch.f0_hz for piece in pieces])
+        return cls(**arrays, pitch=Pitch(f0_hz, np.concatenate([piece.pitch.nccf for piece in pieces])))
+
     def __len__(self) -> int:
         return len(self.part)
 
@@ -66,7 +70,7 @@ class _Window(NamedTuple):
     gain: float
 
 
-def frame_posteriors(samples: Floats, progress: Callable[[float], object] | None = None) -> Posteriors:
+def frame_posteriors(samples: Floats, progress: Progress = None) -> Posteriors:
     """Run the network over the samples of a `Recording`."""
     network, power, pitch = session(FILE), frame_power(samples), track_pitch(samples)
     pitch_inputs, windows = pitch_features(pitch), list(_windows(power))
@@ -74,22 +78,15 @@ def frame_posteriors(samples: Floats, progress: Callable[[float], object] | None
     logits[:, SILENCE] = 0
     events = np.full((len(power), STEPS_PER_FRAME, 5), -_SURE, np.float32)
 
-    def hear(window: _Window) -> int:
+    def hear(window: _Window) -> None:
         kept, heard, gain = window
         piece = samples[heard.start * FRAME : heard.stop * FRAME] * np.float32(gain)
         inputs = {"levels_db": levels_db(cochleagram(piece))[None], "mel_db": mel_db(mel_power(piece))[None]}
         by_frame, by_step = network.run(None, inputs | {"pitch": pitch_inputs[None, heard]})
         inside = slice(kept.start - heard.start, kept.stop - heard.start)
         logits[kept], events[kept] = by_frame[0, inside], by_step.reshape(-1, *events.shape[1:])[inside]
-        return int(kept.stop)
 
-    if len(windows) == 1:
-        hear(windows[0])
-    else:
-        with ThreadPoolExecutor(THREADS) as pool, closing(pool.map(hear, windows)) as ends:  # type: ignore[type-var]
-            for end in ends:
-                if progress:
-                    progress(end / len(power))
+    in_threads(hear, windows, progress)
     *classes, boundary, marks = np.split(logits, list(accumulate(HEADS.values()))[:-1], axis=1)
     part, initial, final, tone = (log_softmax(each, -1) for each in classes)
     return Posteriors(part, initial, final, tone, boundary, marks, events.reshape(-1, 5), pitch, power)
@@ -98,9 +95,8 @@ def frame_posteriors(samples: Floats, progress: Callable[[float], object] | None
 def _windows(power: Floats) -> Iterator[_Window]:
     """They start and end on even frames, and leave out only what is inaudible."""
     audible = 10 ** (AUDIBLE_DB / 10)
-    background = min(float(np.sort(power)[len(power) // 8]) * 5, 0.1)
-    pauses = (run for run in runs(power < max(audible, background)) if run[0] > 0 and run[1] < len(power))
-    cuts = [(start + (end - start) * 2 // 5) // 2 * 2 for start, end in pauses if end - start >= BREAK_FRAMES]
+    pauses = (run for run in runs(is_quiet(power)) if run[0] > 0 and run[1] < len(power))
+    cuts = [cut_in(start, end) for start, end in pauses if end - start >= BREAK_FRAMES]
     for start, end in pairwise([0, *cuts, len(power)]):
         gain = 1.0
         if cuts:

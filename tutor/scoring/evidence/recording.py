@@ -1,6 +1,9 @@
 """A recording cut down to the stretch that holds its sound, and the faults that make it unfit to judge."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,6 +32,10 @@ class Recording:
     clipped: bool = False
     opening_db: float = -np.inf
     """The level of the recording's first 3 ms, against the voice."""
+    voice_db: float = -np.inf
+    """The level that the voice had, against full scale."""
+    joins: tuple[tuple[int, float], ...] = ()
+    """Where it is made of pieces: for each after the first, its place in `samples` and its own `offset_s`."""
 
     @classmethod
     def from_samples(cls, samples: ArrayLike, rate: float) -> "Recording":
@@ -69,11 +76,30 @@ class Recording:
             opening_db=float(10 * np.log10(np.mean(voice[:48] ** 2) / level + 1e-12))
             if first < rate / 500
             else -np.inf,
+            voice_db=float(10 * np.log10(level) + 20 * np.log10(full_scale)),
         )
+
+    @classmethod
+    def joined(cls, pieces: Sequence["Recording"]) -> "Recording":
+        """End to end, without the silence between them."""
+        starts = accumulate(len(piece.samples) for piece in pieces)
+        return replace(
+            pieces[0],
+            samples=np.concatenate([piece.samples for piece in pieces]),
+            duration_s=pieces[-1].duration_s,
+            clipped=2 * sum(piece.clipped for piece in pieces) >= len(pieces),
+            joins=tuple(zip(starts, (piece.offset_s for piece in pieces[1:]), strict=False)),
+        )
+
+    def delayed(self, seconds: float) -> "Recording":
+        """As the piece of a longer recording that starts at this time."""
+        return replace(self, offset_s=self.offset_s + seconds, duration_s=self.duration_s + seconds)
 
     def time_s(self, sample: float) -> float:
         """A position in `samples` as a time in the recording."""
-        return round(min(max(self.offset_s + sample / RATE, 0.0), self.duration_s), 4)
+        passed = bisect_right(self.joins, (sample, np.inf))
+        first, offset_s = self.joins[passed - 1] if passed else (0, self.offset_s)
+        return round(min(max(offset_s + (sample - first) / RATE, 0.0), self.duration_s), 4)
 
 
 def _extended(voice: Floats, start: int, end: int, quietest: Floats) -> Floats:

@@ -30,6 +30,9 @@ class Segment(NamedTuple):
     """Where its final starts."""
     end: int
 
+    def moved(self, frames: int) -> "Segment":
+        return Segment(self.start + frames, self.middle + frames, self.end + frames)
+
 
 class Sounds(NamedTuple):
     """Log posteriors of one syllable's parts."""

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
-import tutor
 from tutor.acoustics.sound import Floats
 from tutor.audio import files
 from tutor.mandarin.prompt import Prompt
+from tutor.scoring.analysis import Analysis
 from tutor.study.records import Learner
 from tutor.study.takes import speaker_of
 from tutor.ui.kit.widgets import Button, label, row
@@ -17,6 +17,8 @@ from tutor.ui.services.context import Context
 from tutor.ui.services.takes import Scored
 from tutor.ui.services.worker import Job, ProgressCallback
 from tutor.ui.shell.microphone_bar import LevelMeter
+
+_AHEAD_JOB = "read ahead"
 
 
 class TakeBar(QWidget):
@@ -33,6 +35,8 @@ class TakeBar(QWidget):
         self._job: Job | None = None
         self._rescue: Callable[[], None] | None = None
         """Scores and saves the reading that `_job` is on, should the app end first."""
+        self._ahead: Analysis | None = None
+        """Of the reading that is being recorded, while no job is working on it."""
         self._closing = False
         self.status, self._meter = label("", "muted"), LevelMeter(context.recorder)
         self.progress = QProgressBar()
@@ -45,6 +49,7 @@ class TakeBar(QWidget):
         row(self._meter, self.status, self.progress, self.discard, self.open, self.record, on=self)
         self._clock = QTimer(self, interval=250)
         self._clock.timeout.connect(self._show_time)
+        self._clock.timeout.connect(self._catch_up)
         context.recorder.changed.connect(self._follow_recorder)
         context.learner_changed.connect(self._stop)
         context.closing.connect(self._save_before_closing)
@@ -60,7 +65,9 @@ class TakeBar(QWidget):
 
     def score_file(self, path: Path) -> None:
         if self.prompt and not self.busy:
-            self._score(lambda: files.read_sound(path), self.prompt, self._context.learner, from_file=True)
+            learner = self._context.learner
+            analysis = Analysis(self.prompt, speaker_of(learner, assignment=False, from_file=True))
+            self._score(lambda: files.read_sound(path), analysis, learner, from_file=True)
         else:
             self._context.tell("Finish this reading first." if self.busy else "Choose a text first.")
 
@@ -74,7 +81,8 @@ class TakeBar(QWidget):
             self._stop()
         elif prompt := self.prompt:
             learner = self._context.learner
-            self._context.recorder.record(lambda *sound: self._score(lambda: sound, prompt, learner))
+            analysis = self._ahead = Analysis(prompt, speaker_of(learner, assignment=False))
+            self._context.recorder.record(lambda *sound: self._score(lambda: sound, analysis, learner))
             self.recording = True
             self._clock.start()
             self._refresh()
@@ -93,8 +101,9 @@ class TakeBar(QWidget):
 
     def _follow_recorder(self) -> None:
         if self.recording and not self._context.recorder.armed:
-            self.recording = False
+            self.recording, self._ahead = False, None
             self._clock.stop()
+            self._context.worker.cancel(_AHEAD_JOB)
             self._refresh()
         self._show_time()
 
@@ -107,21 +116,31 @@ class TakeBar(QWidget):
                 f"Read now  {minutes}:{seconds:02}" if flowing else "Waiting for the microphone…"
             )
 
+    def _catch_up(self) -> None:
+        """Analyse what has been read so far, so that little is left to do at the end."""
+        if analysis := self._ahead:
+            self._ahead, sound = None, self._context.recorder.so_far()
+
+            def done(_: None) -> None:
+                self._ahead = analysis
+
+            # After a failure it waits for the end, where that failure is reported.
+            self._context.worker.run_long(
+                lambda _: analysis.catch_up(*sound), done, lambda _: None, key=_AHEAD_JOB
+            )
+
     def _score(
         self,
         sound: Callable[[], tuple[Floats, int]],
-        prompt: Prompt,
+        analysis: Analysis,
         learner: Learner,
         from_file: bool = False,
     ) -> None:
         context = self._context
-        speaker = speaker_of(learner, assignment=False, from_file=from_file)
 
         def score(report: ProgressCallback | None = None) -> Scored:
             samples, rate = sound()
-            return Scored(
-                samples, rate, tutor.analyze(samples, rate, prompt, speaker=speaker, progress=report)
-            )
+            return Scored(samples, rate, analysis.finish(samples, rate, report))
 
         def save(take: Scored) -> None:
             context.profiles.save_take(
@@ -131,7 +150,7 @@ class TakeBar(QWidget):
         def done(take: Scored) -> None:
             self._finish()
             if learner.id == context.learner.id:
-                self.scored.emit(prompt, take)
+                self.scored.emit(analysis.prompt, take)
             context.worker.run(lambda: save(take), lambda _: context.history_changed.emit())
 
         def failed(reason: str) -> None:

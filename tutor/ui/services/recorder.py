@@ -44,7 +44,8 @@ class Recorder(QObject):
         self._waiting = False
         self._on_take: OnTake | None = None
         self._on_ending: Callable[[Ending, int], object] | None = None
-        self._long: list[Floats] | None = None
+        self._long: Floats | None = None
+        """Room for the longest take, of which `_long_frames` are filled. What is filled never changes."""
         self._long_frames = 0
         self._level = 0.0
         self._announced: object = None
@@ -97,7 +98,7 @@ class Recorder(QObject):
 
     def so_far(self) -> tuple[Floats, int]:
         """The take in progress, short or long, and its rate."""
-        samples = np.concatenate(self._long) if self._long else self._endpointer.so_far()
+        samples = self._endpointer.so_far() if self._long is None else self._long[: self._long_frames]
         return samples, self._endpointer.rate
 
     def use(self, device: str) -> None:
@@ -134,20 +135,19 @@ class Recorder(QObject):
         """As `record`, but with the moment before it: people speak as they press the key."""
         before = self._endpointer.so_far()[-round(_HELD_PREROLL_S * self._endpointer.rate) :]
         self.record(on_take)
-        if len(before) and self._long is not None:
-            self._long.append(before)
+        self._extend(before)
 
     def record(self, on_take: OnTake) -> None:
         """Record until `finish`, or the longest that can be scored."""
         self._player.stop()
         self.cancel()
-        self._on_take, self._long = on_take, []
+        self._on_take, self._long = on_take, np.zeros(0, np.float32)
         self.open()
 
     def finish(self) -> None:
         """End a long take and deliver it. If there is none, or it is empty, this is `cancel`."""
-        if self._long:
-            self._deliver(np.concatenate(self._long)[: MAX_DURATION_S * self._endpointer.rate])
+        if self._long_frames:
+            self._deliver(self.so_far()[0])
         else:
             self.cancel()
 
@@ -182,10 +182,10 @@ class Recorder(QObject):
     def _after_gap(self) -> None:
         """A short take with a hole in it could get a wrong verdict. A long one is too much work to drop."""
         rate = self._microphone.rate
-        if self._long and (not self._microphone.flowing or rate != self._endpointer.rate):
+        if self._long_frames and (not self._microphone.flowing or rate != self._endpointer.rate):
             self.finish()
             self.interrupted.emit("The microphone stopped, so the recording ends there.")
-        elif self._long:
+        elif self._long_frames:
             self.interrupted.emit("A moment of the recording was lost: the computer was too busy.")
         elif self._endpointer.speaking and self.armed:
             self.interrupted.emit("Part of that take was lost, so it does not count. Please say it again.")
@@ -201,14 +201,22 @@ class Recorder(QObject):
         self._echoes.feed(samples, speaking=self._endpointer.speaking)
         if self._long is not None:
             if self._microphone.flowing:
-                self._long.append(samples)
-                self._long_frames += len(samples)
+                self._extend(samples)
             if self.elapsed_s >= MAX_DURATION_S:
                 self.finish()
         elif self._player.playing or self._echoes.now_s < self._deaf_until_s:
             self._endpointer.reset()
         elif ending := self._endpointer.feed(samples):
             self._offer(ending)
+
+    def _extend(self, samples: Floats) -> None:
+        """Into one array, since joining ten minutes of blocks would stall the window. Only its filled part
+        takes memory."""
+        if self._long is None or not self._long_frames:
+            self._long = np.empty(MAX_DURATION_S * self._endpointer.rate, np.float32)
+        room = self._long[self._long_frames :][: len(samples)]
+        room[:] = samples[: len(room)]
+        self._long_frames += len(room)
 
     def _offer(self, ending: Ending) -> None:
         echo_end_s = self._echoes.echo_end_s()
