@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
 
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Syllable
@@ -22,6 +21,7 @@ from tutor.scoring.evidence.features import ACROSS, FINAL, INITIAL, SILENCE, WIT
 from tutor.scoring.evidence.network import Posteriors
 from tutor.scoring.evidence.segments import MIN_FINAL_FRAMES, Segment, Sounds
 from tutor.scoring.evidence.speech import Speech
+from tutor.scoring.probability import expit
 
 # Costs are log odds, chosen on dev sentences with words put into and taken out of the text.
 WRONG_SOUND = 0.04

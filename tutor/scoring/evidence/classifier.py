@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax
 
 from tutor.acoustics.cochleagram import FRAME, STEPS_PER_FRAME
 from tutor.acoustics.mrcg import mrcg
 from tutor.acoustics.sound import Floats
 from tutor.scoring.evidence.network import session
+from tutor.scoring.probability import log_softmax
 
 FILE = "aspiration.onnx"
 OTHER, UNASPIRATED, ASPIRATED, PREVOICED = range(4)

@@ -8,7 +8,6 @@ from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import log_softmax
 
 from tutor.acoustics.cochleagram import FRAME, STEPS_PER_FRAME, cochleagram, frame_power, speech_power
 from tutor.acoustics.filters import runs
@@ -19,6 +18,7 @@ from tutor.resources import reading_model
 from tutor.scoring.evidence.features import HEADS, SILENCE, levels_db, mel_db, pitch_features
 from tutor.scoring.evidence.pauses import BREAK_FRAMES, cut_in, is_quiet
 from tutor.scoring.evidence.recording import AUDIBLE_DB, MARGIN_AFTER, MARGIN_BEFORE
+from tutor.scoring.probability import log_softmax
 from tutor.scoring.threads import Progress, in_threads
 
 FILE = "network.onnx"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, log_softmax
 
 from tutor.acoustics.filters import runs
 from tutor.acoustics.sound import Floats
 from tutor.scoring.evidence.features import ACROSS, FINAL, INITIAL, SILENCE
 from tutor.scoring.evidence.network import Posteriors
+from tutor.scoring.probability import expit, log_softmax
 
 MIN_FINAL_FRAMES = 4
 MAX_CREAK_FRAMES = 20

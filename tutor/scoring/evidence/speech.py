@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import log_softmax
 
 from tutor.acoustics.cochleagram import FRAME_S
 from tutor.acoustics.sound import Floats, check_size, mono
@@ -18,6 +17,7 @@ from tutor.scoring.evidence.network import Posteriors, frame_posteriors
 from tutor.scoring.evidence.pauses import Cutter
 from tutor.scoring.evidence.recording import AUDIBLE_DB, Recording
 from tutor.scoring.evidence.segments import Segment, Sounds, free_segments, running, sounds
+from tutor.scoring.probability import log_softmax
 from tutor.scoring.threads import Progress, in_threads
 
 RETROFLEX_PRIOR = 0.9

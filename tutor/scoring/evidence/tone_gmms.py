@@ -11,12 +11,12 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_softmax
 
 from tutor.acoustics.pitch import Pitch
 from tutor.acoustics.sound import Floats
 from tutor.resources import reading_model
 from tutor.scoring.evidence.voiced import Frames, voiced_parts
+from tutor.scoring.probability import log_softmax
 
 FILE = "tone_gmms.npz"
 TONES = 5

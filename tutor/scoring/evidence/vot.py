@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, log_softmax
 
 from tutor.acoustics.cochleagram import FRAME, STEP, STEP_S, STEPS_PER_FRAME
 from tutor.acoustics.sound import Floats
@@ -15,6 +14,7 @@ from tutor.scoring.evidence.network import Posteriors
 from tutor.scoring.evidence.segments import Segment, Sounds
 from tutor.scoring.evidence.speech import Speech, listen
 from tutor.scoring.evidence.tone_gmms import MAX_GAP_FRAMES
+from tutor.scoring.probability import expit, log_softmax
 
 CLASSIFIER_SHARE = 0.6
 """The classifier's say on the instants, against the main network's."""

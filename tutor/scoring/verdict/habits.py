@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from tutor.mandarin.syllables import ASPIRATED, UNASPIRATED
 from tutor.resources import asset_table
 from tutor.scoring.assessment import Habit, SyllableResult
+from tutor.scoring.probability import binomial
 
 HABIT_CHANCE = 0.005
 """A native reader would be marked wrong this often, in one way, in one reading of 200."""
@@ -74,6 +75,4 @@ def find_habits(results: Sequence[SyllableResult], slips: Mapping[str, float]) -
 
 def chance_of(wrong: int, count: int, rate: float) -> float:
     """The binomial tail: the chance of at least `wrong` errors in `count` tries at this `rate`."""
-    from scipy.special import bdtrc  # Slow to import, and the window loads this module as it starts.
-
-    return float(bdtrc(wrong - 1, count, min(max(rate, 0.01), 0.99)))
+    return float(binomial(count, min(max(rate, 0.01), 0.99))[wrong:].sum())

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
-from scipy.special import bdtr
 
 from tutor.mandarin.prompt import Prompt
 from tutor.scoring.assessment import PASS_SCORE, SyllableResult
 from tutor.scoring.evidence.tone_gmms import MOST_IN_WORD
+from tutor.scoring.probability import binomial
 from tutor.scoring.verdict.weights import Calibration
 
 NATIVES_PASSED = 0.98
@@ -22,7 +22,7 @@ def is_word(prompt: Prompt) -> bool:
 
 def allowed_slips(syllables: int, running: float, calibration: Calibration) -> int:
     rate = (1 - running) * calibration.slips["careful"] + running * calibration.slips["running"]
-    return int(np.searchsorted(bdtr(np.arange(syllables + 1), syllables, rate), NATIVES_PASSED))
+    return int(np.searchsorted(binomial(syllables, rate).cumsum(), NATIVES_PASSED))
 
 
 def take_score(results: Sequence[SyllableResult], allowed: int, *, barred: bool) -> int:
