@@ -49,9 +49,9 @@ def test_examples_are_labelled_as_the_shipped_classifier_hears_them(shared, few_
 
 def test_it_learns_from_nothing(shared, few_utterances, tmp_path, monkeypatch):
     monkeypatch.setattr(classifier, "load_utterances", lambda *_: few_utterances)
-    monkeypatch.setattr(classifier, "BATCH", 8)
     monkeypatch.setattr(classifier, "WATCHED", 4)
-    trained = classifier.train_classifier(shared / "corpus", tmp_path, Recipe(classifier_steps=48))
+    recipe = Recipe(classifier_steps=48, classifier_batch=8)
+    trained = classifier.train_classifier(shared / "corpus", tmp_path, recipe)
     examples = OnsetExamples(few_utterances, Surroundings.load(shared / "corpus", "train"), 1)
     batch = classifier.stacked([examples[index] for index in range(24)], torch.device("cpu"))
     before, after = (

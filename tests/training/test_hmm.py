@@ -24,7 +24,7 @@ needs_kaldi = pytest.mark.skipif(not kaldi.installed(), reason="needs Kaldi's pr
 def write_corpus(corpus):
     """Each phone is a band of noise. Half the clips start right at the consonant. Returns the true phones."""
     rng, truth = np.random.default_rng(0), {}
-    for folder, length in (("syllables", 1), ("words", 2), ("sentences", 4), ("erhua", 1)):
+    for folder, length in (("syllables", 1), ("words", 2), ("sentences", 4), ("erhua", 2)):
         (corpus / folder).mkdir(parents=True)
         rows = ["path\tsplit\tspeaker\tpinyin"]
         for number in range(30):
