@@ -49,6 +49,8 @@ class Ending(NamedTuple):
     """The sample at which the speech since the last pause begins, with its own pre-roll."""
     since_onset_s: float = 0.0
     """How long before now the take's first sound began."""
+    speech_steps: int = 0
+    """How much speech the stream has had. A lull and the pause that it grows into have the same."""
 
 
 class Endpointer:
@@ -70,6 +72,7 @@ class Endpointer:
         taper = np.fft.irfft(np.abs(np.fft.rfft(self._window, self._fft_size)) ** 2)
         self._taper, self._scale = taper[self._lags] / taper[0], 2 / (self._fft_size * taper[0])
         self._levels_db: deque[float] = deque(maxlen=round(_FLOOR_S / STEP_S))
+        self._speech_steps = 0
         self.reset()
 
     def reset(self) -> None:
@@ -119,7 +122,11 @@ class Endpointer:
             elif self.guided and (not was_quiet or self.paused != was_paused):
                 take = np.concatenate([*self._steps, frame[self._hop :]])
                 ending = Ending(
-                    take, "pause" if self.paused else "lull", self._latest * self._hop, self._loud_s
+                    take,
+                    "pause" if self.paused else "lull",
+                    self._latest * self._hop,
+                    self._loud_s,
+                    self._speech_steps,
                 )
         return ending
 
@@ -154,6 +161,7 @@ class Endpointer:
                 gap_s = min(self._quiet_s - _LULL_S, _PREROLL_S)
                 self._latest, self._age_s = len(self._steps) - round(gap_s / STEP_S), 0.0
             self._quiet_s, self._age_s = 0.0, self._age_s + STEP_S
+            self._speech_steps += 1
             self._lulled, self.paused, self._patience_s = False, False, LONGEST_PAUSE_S
             return
         self._quiet_s += STEP_S * (_CREAK_WEIGHT if young and faint and not self.paused else 1)

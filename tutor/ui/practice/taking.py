@@ -38,6 +38,10 @@ class Taking(QObject):
         super().__init__(stage)
         self._context, self._stage = context, stage
         self.turn: Turn | None = None
+        self._judging: Ending | None = None
+        """The lull that the worker has in hand."""
+        self._next: Ending | None = None
+        """The pause that this lull has grown into meanwhile."""
         stage.listening.ending.connect(self._consider)
 
     def score(self, samples: Floats, rate: int, *, from_file: bool = False) -> None:
@@ -54,6 +58,10 @@ class Taking(QObject):
     def _consider(self, ending: Ending, rate: int) -> None:
         if not (turn := self.turn):
             return
+        if ending.kind == "pause" and self._judging and self._judging.speech_steps == ending.speech_steps:
+            self._next = ending  # The lull's answer comes sooner, and most often it is enough.
+            return
+        self._judging, self._next = ending if ending.kind == "lull" else None, None
         recorder, attempt = (
             self._context.recorder,
             partial(follow, ending, rate, turn.prompt, self._speaker(turn)),
@@ -63,20 +71,27 @@ class Taking(QObject):
             return Scored(found.samples, rate, found.assessment)
 
         def decide(found: Attempt) -> None:
+            self._judging = None
             if turn is not self.turn or not recorder.quiet:
                 return
             if found.wait_s is None:
                 self._stage.listening.accept()
                 self._deliver(turn, lambda: scored(found))
+            elif self._next:
+                self._consider(self._next, rate)
             elif ending.kind == "pause":
                 recorder.wait(found.wait_s, begun_again=found.begun_again)
                 if found.extent == Extent.START:
                     self._stage.show_waiting(found.next_syllable)
 
+        def failed(_: str) -> None:
+            self._judging = None
+            recorder.wait(0)  # The failure is reported when the take ends.
+
         if ending.kind == "end":
             self._deliver(turn, lambda: scored(attempt()))
-        else:  # A failure is reported when the take ends.
-            self._context.worker.run(attempt, decide, lambda _: recorder.wait(0), key=_PAUSE_JOB)
+        else:
+            self._context.worker.run(attempt, decide, failed, key=_PAUSE_JOB)
 
     def _speaker(self, turn: Turn, from_file: bool = False) -> Speaker:
         return speaker_of(self._context.learner, assignment=bool(turn.session.homework), from_file=from_file)
@@ -89,5 +104,6 @@ class Taking(QObject):
         homework = turn.session.homework
         assignment = (homework.id, turn.index) if homework and turn.index is not None else None
         self._context.worker.cancel(_PAUSE_JOB)
+        self._judging = None
         done = partial(self.scored.emit, turn)
         score_and_save(self._context, judge, done, failed, assignment=assignment, from_file=from_file)
