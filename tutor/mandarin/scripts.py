@@ -1,7 +1,10 @@
 """The other ways to write Mandarin: zhuyin, and simplified or traditional characters."""
 
+import ctypes
 import re
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from tutor.errors import TutorError
@@ -86,4 +89,9 @@ def _convert(config: str, text: str) -> str:
 def _converter(config: str) -> Any:
     import opencc
 
+    # Loading the dictionaries takes 0.1 s, and the binding holds the interpreter's lock throughout, which freezes
+    # the window. OpenCC's C interface, where the module exports it, loads them without, and the binding shares them.
+    with suppress(OSError, AttributeError):
+        path = Path(opencc.__file__).parent / "clib" / "share" / "opencc" / f"{config}.json"
+        ctypes.CDLL(opencc.opencc_clib.__file__).opencc_open(bytes(path))
     return opencc.OpenCC(config)
