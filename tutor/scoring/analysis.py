@@ -82,9 +82,13 @@ class Analysis:
     def catch_up(self, sound: Floats, rate: float) -> None:
         """`sound` is the mono recording so far, from its start."""
         with self._turn:
-            if self._listener.catch_up(sound, rate):
-                for section in self._sections(self._listener.pieces)[:-1]:  # The last is still being read.
+            if self._listener.catch_up(sound, rate) and (pieces := self._listener.pieces):
+                *ended, last = self._sections(pieces)
+                for section in ended:
                     section.judge()
+                # The last is still being read, but while it is one piece, that keeps the VOTs measured in it.
+                if not last.speech.pieces and last.speech.heard:
+                    evidence_on(last.speech, [segment for segment, _ in last.speech.heard], None)
 
     def finish(self, samples: ArrayLike, rate: float, progress: Progress = None) -> Assessment:
         """Given the whole recording."""
