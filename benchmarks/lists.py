@@ -1,4 +1,4 @@
-"""Reading a list of 20,000 different words, each form in a fresh process, imports included; and prompts."""
+"""Reading a list of 20,000 words or sentences, each form in a fresh process, imports included; and prompts."""
 
 import csv
 import multiprocessing
@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,15 @@ def write_lists(folder: Path, count: int) -> None:
     (folder / "Pleco.txt").write_text("".join(pleco), encoding="utf-8")
 
 
+def write_sentences(folder: Path, count: int) -> None:
+    """The corpus's, over again where it has too few. They repeat too far apart for `parse` to remember one."""
+    from testbed.dev import CORPUS
+    from training.data.corpus import clips
+
+    texts = dict.fromkeys(clip.row["hanzi"] for clip in clips(CORPUS, "train", "sentences"))
+    (folder / "sentences.txt").write_text("\n".join(islice(cycle(texts), count)), encoding="utf-8")
+
+
 def time_list(path: Path) -> str:
     start, cpu_start = time.perf_counter(), time.process_time()
     from tutor.lists.reader import read_list
@@ -77,6 +87,7 @@ def main() -> None:
     for count in (2_000, 20_000):
         with tempfile.TemporaryDirectory() as folder:
             write_lists(Path(folder), count)
+            write_sentences(Path(folder), count)
             for path in sorted(Path(folder).iterdir()):
                 print(f"{path.name}: {fresh(time_list, path)}")
     print(f"The target for 20,000 items is {TARGET_S} s.")

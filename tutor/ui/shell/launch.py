@@ -92,11 +92,13 @@ def _load_models() -> None:
 
 
 def _load_views() -> None:
-    """So that opening a tab need not wait for its imports."""
+    """So that neither opening a tab nor the first text with a number need wait for imports."""
+    from tutor.mandarin.numerals import read_number
     from tutor.ui.shell.window import TABS
 
     for tab in TABS.values():
         import_module(tab.module)
+    read_number("1")
 
 
 def _collect() -> None:
