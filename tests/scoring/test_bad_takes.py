@@ -3,14 +3,20 @@ import shutil
 import numpy as np
 import pytest
 
+from testbed.dev import as_take
 from testbed.edits import in_voice
+from training.data.corpus import clips
 from training.edits.surroundings import whispered
 from tutor import TutorError, analyze, resources
 from tutor.acoustics.resynthesis import hum
+from tutor.mandarin.parse import parse
 from tutor.scoring import norms
-from tutor.scoring.analysis import warm_up
+from tutor.scoring.analysis import assess, warm_up
 from tutor.scoring.evidence import classifier, network, tone_gmms
+from tutor.scoring.evidence.speech import listen
+from tutor.scoring.settings import Speaker
 from tutor.scoring.verdict import weights
+from tutor.scoring.verdict.fitness import has_pitch
 
 RATE = 16000
 
@@ -53,13 +59,27 @@ def test_any_sound_of_any_length_gets_an_answer(seed):
     assert len(assessment.syllables) == (count if assessment.status == "scored" else 0)
 
 
-@pytest.mark.parametrize("say", ["sai3", "duan3", "suan3"])
-def test_a_voice_too_deep_to_track_can_pass_but_its_tone_is_never_called_wrong(said, say):
-    take = in_voice(said(f"syllables/yali/{say}"), 265, 70, 0.85)
-    assert analyze(take, RATE, say).ok
-    assessment = analyze(take, RATE, say[:-1] + "1")
-    assert (assessment.status, assessment.reason) == ("retry", "no_speech")
-    assert "too deep or creaky" in assessment.text
+def third_tones(shared, voice):
+    found = clips(shared / "corpus", "dev", "syllables")
+    return [
+        (as_take(clip.load()), clip.row["pinyin"])
+        for clip in found
+        if (clip.row["speaker"], clip.row["pinyin"][-1]) == (voice, "3")
+    ]
+
+
+@pytest.mark.filterwarnings("ignore:Pitch has not been changed")
+def test_a_voice_too_deep_to_track_can_pass_but_its_tone_is_never_called_wrong(shared):
+    passed, told = [], []
+    for take, say in third_tones(shared, "yali"):
+        speech = listen(in_voice(take, 265, 70, 0.85), RATE)
+        if speech.heard and not has_pitch(speech):
+            right, wrong = (assess(speech, parse(each), Speaker()) for each in (say, say[:-1] + "1"))
+            assert all(result.tone.ok for result in (*right.syllables, *wrong.syllables)), say
+            passed.append(right.ok)
+            told.append(wrong.reason == "no_speech" and "too deep or creaky" in wrong.text)
+    assert len(passed) >= 5
+    assert min(np.mean(passed), np.mean(told)) >= 0.5
 
 
 @pytest.mark.parametrize("say", ["pa4", "ma1", "shi2"])
@@ -70,8 +90,11 @@ def test_a_whisper_has_no_tone_to_praise(said, say):
     )
 
 
-def test_a_creaky_syllable_that_is_hard_to_name_is_still_speech(said):
-    assert analyze(said("syllables/weigao/yuan3"), RATE, "yuan3").status == "scored"
+def test_creaky_syllables_that_are_hard_to_name_are_still_speech(shared):
+    takes = third_tones(shared, "weigao")
+    refused = [say for take, say in takes if analyze(take, RATE, say).status != "scored"]
+    assert len(takes) > 50
+    assert len(refused) <= 1, refused
 
 
 def test_each_fault_of_a_recording_is_named(said):

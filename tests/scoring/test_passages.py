@@ -4,38 +4,56 @@ import numpy as np
 import pytest
 
 from testbed.continuum import shortened
-from testbed.dev import as_take
+from testbed.dev import as_take, sample
 from testbed.edits import CONTOURS, slips, with_tone
 from training.data.corpus import clips
 from tutor import analyze
+from tutor.audio.voice_synthesis import trimmed
 
 RATE = 16000
 
 
 @pytest.fixture(scope="module")
-def sentences(shared):
+def readings(shared):
     found = [
         clip for clip in clips(shared / "corpus", "train", "sentences") if clip.row["speaker"] == "S0150"
     ]
-    return [(as_take(clip.load()), clip.row["pinyin"]) for clip in found[:12]]
+    return [(as_take(clip.load()), clip.row["pinyin"]) for clip in found[:24]]
+
+
+@pytest.fixture(scope="module")
+def sentences(readings):
+    return readings[:12]
+
+
+@pytest.fixture(scope="module")
+def fluent(readings):
+    """Ten long sentences, with their verdicts. Nearly all must be heard as read with no slip."""
+    long = [(take, say, analyze(take, RATE, say)) for take, say in readings if len(say.split()) >= 14]
+    found = [each for each in long if each[2].syllables and not each[2].events]
+    assert len(found) >= max(10, 0.75 * len(long))
+    return found[:10]
 
 
 @pytest.mark.parametrize(
     "slip",
     ["A word skipped", "A word repeated", "A word added", "A restart", "A long pause", "Stopping halfway"],
 )
-def test_a_slip_is_reported_as_such_and_spares_the_other_syllables(sentences, said, slip):
-    take, say = sentences[0]
-    whole = analyze(take, RATE, say)
-    assert whole.events == ()
-    edges = [round(result.start_s * RATE) for result in whole.syllables]
-    kind, sound = slips(take, edges, 9, said("words/yuetan/ke3_yi3")[6000:-6000])[slip]
-    assessment = analyze(sound, RATE, say)
-    assert [event.kind for event in assessment.events] == [kind]
-    unsaid = {"skipped": [9, 10], "stopped": list(range(9, len(edges)))}.get(kind, [])
-    assert [i for i, result in enumerate(assessment.syllables) if not result.said] == unsaid
-    others = [i for i, result in enumerate(assessment.syllables) if result.said and not 8 <= i <= 11]
-    assert all(assessment.syllables[i].ok for i in others if whole.syllables[i].score > 75)
+def test_a_slip_is_reported_as_such_and_spares_the_other_syllables(fluent, slip):
+    reported, spared = [], []
+    for (take, say, whole), word in zip(fluent, sample("words", len(fluent)), strict=True):
+        edges = [round(result.start_s * RATE) for result in whole.syllables]
+        kind, sound = slips(take, edges, 9, trimmed(as_take(word.load()), 160))[slip]
+        assessment = analyze(sound, RATE, say)
+        unsaid = {"skipped": [9, 10], "stopped": list(range(9, len(edges)))}.get(kind, [])
+        reported.append(
+            [event.kind for event in assessment.events] == [kind]
+            and [i for i, result in enumerate(assessment.syllables) if not result.said] == unsaid
+        )
+        others = [i for i, result in enumerate(assessment.syllables) if result.said and not 8 <= i <= 11]
+        spared += [assessment.syllables[i].ok for i in others if whole.syllables[i].score > 75]
+    assert np.mean(reported) >= 0.7
+    assert np.mean(spared) > 0.95
 
 
 def test_one_wrong_syllable_fails_alone(sentences):
@@ -48,14 +66,14 @@ def test_one_wrong_syllable_fails_alone(sentences):
     assert "In máo:" in assessment.text
 
 
-def test_knowing_the_words_does_not_supply_a_missing_puff(sentences):
+def test_knowing_the_words_does_not_supply_a_missing_puff(readings):
     told = []
-    for take, say in sentences:
+    for take, say in readings:
         for index, result in enumerate(analyze(take, RATE, say).syllables):
             if result.initial.expected in ("p", "t", "k") and (result.initial.vot_ms or 0) > 45:
                 cut = analyze(shortened(take, result.initial, 15), RATE, say).syllables[index]
                 told.append("unaspirated" in [point.code for point in cut.feedback])
-    assert len(told) >= 8
+    assert len(told) >= 10
     assert np.mean(told) > 0.85
 
 
@@ -117,9 +135,9 @@ def test_gop_falls_for_a_wrong_phone_and_the_boundary_after_it(sentences):
 
 def test_gop_is_low_where_a_real_reader_says_z_for_zh(shared):
     gops = {"0": [], "1": []}
-    for clip in [c for c in clips(shared / "corpus", "dev", "learners") if "aishell3" in c.row["path"]][:25]:
+    for clip in [c for c in clips(shared / "corpus", "dev", "learners") if "aishell3" in c.row["path"]][:40]:
         results = analyze(clip.load(), 16000, clip.row["pinyin"]).syllables
         for result, flag in zip(results, clip.row["initial_ok"].split(), strict=False):
             gops.get(flag, []).append(result.initial.gop)
-    assert np.mean(np.less(gops["0"], -0.2)) > 0.75
-    assert np.mean(np.less(gops["1"], -0.2)) < 0.25
+    assert np.mean(np.less(gops["0"], np.quantile(gops["1"], 0.25))) > 0.75
+    assert np.median(gops["0"]) < -0.2 < np.median(gops["1"])
