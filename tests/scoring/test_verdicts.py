@@ -1,6 +1,6 @@
 """Real voices through the real models. `weigao` is a dev voice, which the models never learned from.
 
-Any model errs on the odd hard clip, and the next errs on another. So hard cases are asked of several, and most must hold.
+Any model errs on the odd clip, and the next on another. So a hard case is asked of several, and most must hold.
 """
 
 import numpy as np
