@@ -53,11 +53,18 @@ forward_random() {
     ld -m i386pep --shared -e 0 -o "$python/bcryptprimitives.dll" "$work/random.def"
 }
 
+# `platform` and `shutil` would each call a function that Wine 8 lacks, and both can do without it.
+spare_wine() {
+    rm -f "$python/DLLs/_wmi.pyd"
+    echo 'import _winapi; del _winapi.CopyFile2' >"$python/Lib/site-packages/sitecustomize.py"
+}
+
 set_up() {
     mkdir -p "$work"
     [ -d "$python" ] || micromamba create -y -q -p "$python" --platform win-64 -c conda-forge "python=$release"
     [ -d "$work/icu" ] || micromamba create -y -q -p "$work/icu" --platform win-64 -c conda-forge icu
     install_libraries
+    spare_wine
     [ -f "$python/icuuc.dll" ] || forward_icu
     [ -f "$python/bcryptprimitives.dll" ] || forward_random
     [ -d "$WINEPREFIX" ] || run_plain winecfg -v win10
