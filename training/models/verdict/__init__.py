@@ -27,7 +27,7 @@ from tutor.scoring.verdict.judging import Judge
 from tutor.scoring.verdict.weights import FILE, Calibration
 
 FOLDERS = ("syllables", "words", "homes", "erhua", "sentences", "learners", "foreign", "other")
-NOISES, FOLDS, REGULARISATION = 400, 5, 0.1
+NOISES, FOLDS, REGULARISATION = 400, 5, 10.0
 RIGHT_SHARE = 0.8
 """Trials are weighted as for a speaker who is right this often."""
 
@@ -116,7 +116,7 @@ def fit_model(question: str, trials: Sequence[Trial]) -> dict[str, float]:
     shares *= len(trials) * np.where(
         right, RIGHT_SHARE / shares[right].sum(), (1 - RIGHT_SHARE) / shares[~right].sum()
     )
-    regression = LogisticRegression(C=REGULARISATION, solver="newton-cholesky").fit(table, right, shares)
+    regression = LogisticRegression(alpha=REGULARISATION, solver="newton-cholesky").fit(table, right, shares)
     weights = regression.coef_[0]
     weights[names.index("bias")] += regression.intercept_[0]
     sources = np.array([trial.source for trial in trials])

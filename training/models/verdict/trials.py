@@ -20,6 +20,7 @@ from tutor.mandarin.syllables import (
     FINALS,
     INITIALS,
     NEUTRAL,
+    SPELLED_I,
     SYLLABLES,
     TWINS,
     UNASPIRATED,
@@ -28,7 +29,7 @@ from tutor.mandarin.syllables import (
 from tutor.scoring.alignment.targets import right_finals
 from tutor.scoring.alignment.viterbi import align
 from tutor.scoring.evidence.syllables import Evidence
-from tutor.scoring.verdict.attempt import attempt_features, likeness
+from tutor.scoring.verdict.attempt import attempt_features, likeness, spelled_alike
 from tutor.scoring.verdict.finals import erhua_features, final_features
 from tutor.scoring.verdict.fitness import speech_features
 from tutor.scoring.verdict.initials import aspiration_questions, place_features, voicing_features
@@ -125,7 +126,7 @@ def _initials(case: Case, index: int, label: Label, evidence: Evidence, rng: ran
 
 
 def _can_be(initial: str, final: str) -> bool:
-    finals = ("i", "ii", "iii") if final in ("i", "ii", "iii") else (final,)
+    finals = SPELLED_I if final in SPELLED_I else (final,)
     return any(SYLLABLES.get(spell(initial, each)) == (initial, each) for each in finals)
 
 
@@ -219,6 +220,8 @@ def _attempts(case: Case, texts: Sequence[Sequence[Syllable]], rng: random.Rando
     yield from asked(own, True, OWN_MISTAKE if case.clip.folder in ("foreign", "learners") else 0.3)
     if rng.random() < 0.5:
         yield from asked([_misread(each, rng) for each in own], True)
+    if len(own) == 1 and case.clip.folder != "foreign" and rng.random() < 0.5:
+        yield from asked([_with_any_initial(own[0], rng)], True)
     if len(own) > 3:
         yield from asked(
             rng.choice([text for text in texts if text[0].base != own[0].base]), False, OWN_MISTAKE
@@ -228,6 +231,14 @@ def _attempts(case: Case, texts: Sequence[Sequence[Syllable]], rng: random.Rando
         yield from asked(own[1:], True, 0.3) if len(own) > 1 and all(case.evidence) else ()
     if len(own) <= 3 and rng.random() < 0.1:
         yield from asked(rng.choice(texts), False)
+
+
+def _with_any_initial(syllable: Syllable, rng: random.Random) -> Syllable:
+    """A syllable that rhymes is an attempt, whatever it starts with."""
+    finals = [FINALS[index] for index in spelled_alike(syllable.final)]
+    return replace(
+        syllable, base=rng.choice([base for base, (_, final) in SYLLABLES.items() if final in finals])
+    )
 
 
 def _misread(syllable: Syllable, rng: random.Random) -> Syllable:

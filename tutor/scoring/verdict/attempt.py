@@ -8,7 +8,7 @@ import numpy as np
 
 from tutor.acoustics.sound import Floats
 from tutor.mandarin.prompt import Syllable
-from tutor.mandarin.syllables import FINALS, INITIALS, TWINS
+from tutor.mandarin.syllables import FINALS, INITIALS, SPELLED_I, TWINS
 from tutor.scoring.evidence.segments import Segment, sounds
 from tutor.scoring.evidence.speech import Speech
 from tutor.scoring.evidence.tone_gmms import MAX_GAP_FRAMES
@@ -50,17 +50,26 @@ def likeness() -> tuple[Floats, Floats]:
     return np.where(same, 1, np.minimum(0.01 + 0.15 * shared, 0.4)), 0.01 + np.exp(-2.5 * distances)
 
 
+@cache
+def spelled_alike(final: str) -> list[int]:
+    """The finals that pinyin can spell as this one, such as those of ji and zi, or of ju and zu."""
+    spelled = ["i" if each in SPELLED_I else each.replace("vn", "uen").replace("v", "u") for each in FINALS]
+    return [index for index, each in enumerate(spelled) if each == spelled[FINALS.index(final)]]
+
+
 def attempt_features(
     speech: Speech, prompt: Sequence[Syllable], segments: Sequence[Segment | None]
 ) -> Features:
     """`segments` are where the alignment put each syllable. Tones are left out: a beginner's say nothing."""
     said = [(syllable, segment) for syllable, segment in zip(prompt, segments, strict=True) if segment]
     known, claimed = dict(speech.heard), np.zeros(len(speech.posteriors), bool)
-    initials, finals = [], []
+    initials, finals, rhymes, clarities = [], [], [], []
     for syllable, segment in said:
         heard = known.get(segment) or sounds(speech.posteriors, segment)
         initials.append(math.log(np.exp(heard.initial) @ likeness()[0][INITIALS.index(syllable.initial)]))
         finals.append(math.log(np.exp(heard.final) @ likeness()[1][FINALS.index(syllable.final)]))
+        rhymes.append(float(np.exp(heard.final[spelled_alike(syllable.final)]).sum()))
+        clarities.append(math.exp(heard.initial.max() + heard.final.max()))
         claimed[segment.start : segment.end] = True
     extra = [each for each in known if claimed[each.middle : each.end].mean() < 0.5]
     # A filler or a false start stands apart from the attempt. The rest of a remark runs on with it.
@@ -73,6 +82,8 @@ def attempt_features(
         "initials": float(np.mean(initials)),
         "finals": float(np.mean(finals)),
         "better part": float(np.maximum(initials, finals).mean()),
+        "rhymes": float(np.mean(rhymes)) * (not joined and len(said) == len(prompt)),
+        "clarity": float(np.mean(clarities)),
         "all syllables": min(math.asinh(float((each_syllable + 3.5).sum()) / 3), 2.5),
         "said": math.log(min(len(said), 12)),
         "extra": math.log1p(len(extra) / len(said)),

@@ -5,21 +5,19 @@ import math
 import numpy as np
 
 from tutor.mandarin.prompt import Syllable
-from tutor.mandarin.syllables import FINALS, NEUTRAL
+from tutor.mandarin.syllables import FINALS, NEUTRAL, SPELLED_I
 from tutor.scoring.alignment.targets import right_finals
 from tutor.scoring.evidence.syllables import Evidence
 from tutor.scoring.verdict.context import contest, foreignness, in_context, squashed
 from tutor.scoring.verdict.scores import Verdict, nearness_by_odds
 from tutor.scoring.verdict.weights import Calibration, Features
 
-_SPELLED_I = ("i", "ii", "iii")
-
 
 def final_features(evidence: Evidence, syllable: Syllable, *, same_initial: bool = True) -> Features:
     right, rivals = right_finals(syllable), evidence.sounds.final.copy()
-    if syllable.final in _SPELLED_I[1:] or (syllable.final == "i" and not same_initial):
+    if syllable.final in SPELLED_I[1:] or (syllable.final == "i" and not same_initial):
         # The vowel of zi, zhi and ji follows from the consonant, so a slip there is one mistake and not two.
-        right = [*{*right, *map(FINALS.index, _SPELLED_I[same_initial:])}]
+        right = [*{*right, *map(FINALS.index, SPELLED_I[same_initial:])}]
     own = float(np.logaddexp.reduce(rivals[right]))
     rivals[right] = -np.inf
     lead, rival = own - float(rivals.max()), FINALS[int(rivals.argmax())]

@@ -102,7 +102,7 @@ def height_features(evidence: Evidence, tone: int) -> Features | None:
         4: {"starts low": _past(-start, -2)},
     }[tone] | {"gmms": -squashed(float(evidence.gmms[tone - 1]))}
     trust, joined = _trust(evidence), float(evidence.inside or evidence.goes_on)
-    features = {f"{tone} {name}": trust * size for name, size in faults.items()}
+    features = {f"{tone} {name}": trust**0.5 * size for name, size in faults.items()}
     features |= {f"{name}, joined": size * joined for name, size in features.items()}
     return features | in_context(evidence) | {f"tone {tone}": 1.0}
 
@@ -117,12 +117,18 @@ def tone_features(evidence: Evidence, tone: int) -> Features:
     gmms = squashed(float(evidence.gmms[tone - 1])) * trust
     features = in_context(evidence, behind=squashed(min(lead, 0)), ahead=squashed(max(lead, 0)), gmms=gmms)
     in_a_word = features["word"]
+    pair = f"{tone} against {rival if rival <= NO_TONE else 'none'}"
     if evidence.height is not None:
         alone = not (evidence.inside or evidence.goes_on)
-        features[f"height, tone {tone}{', alone' * alone}"] = trust * min(max(evidence.height, -6), 6) / 2
+        height = trust * min(max(evidence.height, -6), 6) / 2
+        features[f"height, tone {tone}{', alone' * alone}"] = height
+        if {tone, rival} in ({2, 3}, {3, 4}):  # The network cannot know the range, which is what parts these.
+            features |= {
+                f"{pair}, ranged": contested * alone,
+                f"{pair}, by height": contested * height * alone,
+            }
         features |= {"behind, ranged": features["behind"] * alone, "gmms, ranged alone": gmms * alone}
         features[f"ranged, tone {tone}{', alone' * alone}"] = 1.0
-    pair = f"{tone} against {rival if rival <= NO_TONE else 'none'}"
     return features | {
         "own": squashed(own),
         f"own, tone {tone}": squashed(own),
