@@ -243,10 +243,6 @@ def _pool(utterances: list[Utterance], kind: str) -> tuple[list[tuple[Utterance,
         chance = (sounds[label.initial, label.final] + 10) ** -0.6 * (
             voices[utterance.speaker] + 50
         ) ** evenness
-        if kind in ("words", "word of a sentence"):
-            # These are the hard words: a vowel that runs on from the syllable before, and a third tone.
-            word = utterance.labels[index : index + 2]
-            chance *= 1 + 1.5 * (word[-1].initial == "") + 0.4 * any(each.tones == (3,) for each in word)
         if kind == "word of a sentence":  # The end of a phrase is nearest to a word on its own.
             return chance * (1 + 12 * after_pause(utterance, index + 2)) * (index + 1 < len(utterance.labels))
         if kind == "syllable of a sentence":

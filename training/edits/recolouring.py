@@ -8,9 +8,7 @@ from torch import Tensor
 
 from tutor.acoustics import cochleagram, mel
 from tutor.acoustics.cochleagram import CHANNELS
-from tutor.acoustics.pitch import MAX_F0_HZ, MIN_F0_HZ
 from tutor.acoustics.sound import RATE
-from tutor.scoring.evidence.features import semitones
 
 
 @cache
@@ -25,7 +23,7 @@ def _views(device: torch.device) -> list[tuple[Tensor, Tensor]]:
 
 
 def recoloured(levels_db: Tensor, mel_db: Tensor, pitch: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Other noise, level, colour, vocal tract and pitch range, with some bands and moments hidden, and pitch errors."""
+    """Other noise, level, colour, vocal tract and pitch range, with some bands and moments hidden."""
     (count, frames, _), device = mel_db.shape, mel_db.device
 
     def normal(*shape: int) -> Tensor:
@@ -64,10 +62,6 @@ def recoloured(levels_db: Tensor, mel_db: Tensor, pitch: Tensor) -> tuple[Tensor
 
     middle = pitch[..., 0].mean(1, keepdim=True)
     height = middle + (pitch[..., 0] - middle) * (0.12 * normal(1)).exp() + 0.8 * normal(1)
-    # In creak and noise the tracker jumps by an octave or more for a while, and the spectra must then be believed.
-    lost = (torch.arange(frames, device=device) - frames * uniform(1)).abs() < 4 + 12 * uniform(1)
-    jump = torch.tensor([-12, 12, 12, 19, 24], device=device)[(5 * uniform(1)).long()] * (uniform(1) < 0.2)
-    height = (height + lost * jump).clamp(*map(float, semitones(np.array([MIN_F0_HZ, MAX_F0_HZ]))))
     return *spectra, torch.stack([height, pitch[..., 1]], 2)
 
 

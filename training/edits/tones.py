@@ -111,10 +111,7 @@ def with_tone(utterance: Utterance, tone: int, length_s: float, shift: float, rn
     """One syllable in `tone`, with its final `length_s` long, in a voice `shift` semitones higher."""
     label = utterance.labels[0]
     source, move = _pace(utterance, length_s * 100 * FRAME / (label.end - label.middle))
-    early = (
-        label.initial in ("m", "n", "l", "r") and rng.random() < 0.35
-    )  # A voiced initial can carry its start.
-    first = max(label.start // FRAME, label.middle // FRAME - 10, 0) if early else label.middle // FRAME
+    first = label.middle // FRAME
     voiced = np.flatnonzero(np.isfinite(utterance.f0_hz[: label.end // FRAME]))
     last = max(first + 4, round(move((voiced[-1] + 1) * FRAME) / FRAME))
     by_learner = tone in (1, 2, 4) and last - first > 22 and rng.random() < 0.35

@@ -52,13 +52,3 @@ def losses_of(outputs: tuple[Tensor, Tensor], batch: Batch, tables: Batch) -> Ba
     for head in ("boundary", "marks", "events"):
         losses[head] = surprise(logits[head], batch[head])
     return losses
-
-
-def disagreement(frames: Tensor, batch: Batch) -> Tensor:
-    """The symmetric KL divergence between a batch's halves, which hold the same examples (Liang et al. 2021)."""
-    logits, total = split_heads(frames), 0
-    for head in ("initial", "final", "tone"):
-        one, other = logits[head].log_softmax(2).chunk(2)
-        divergence = ((one.exp() - other.exp()) * (one - other)).sum(2) / 2
-        total = total + masked_mean(divergence, batch[head].chunk(2)[0])
-    return total

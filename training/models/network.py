@@ -16,15 +16,7 @@ from training.data.utterances import load_utterances
 from training.edits.surroundings import Surroundings
 from training.models.architecture import Network
 from training.models.learning import Schedule, learn
-from training.models.losses import (
-    WEIGHTS,
-    Batch,
-    agreement,
-    disagreement,
-    losses_of,
-    masked_mean,
-    split_heads,
-)
+from training.models.losses import WEIGHTS, Batch, agreement, losses_of, masked_mean, split_heads
 from training.models.marks import train_marks
 from training.models.restore import restore
 from tutor.scoring.evidence.network import FILE
@@ -47,8 +39,6 @@ class Recipe:
     """For weights that were trained before."""
     encoder_rate: float = 0.0
     """At 0 the encoder is frozen, which is three times as quick. Above 2e-5 it forgets voices that the corpus lacks."""
-    consistency: float = 0.0
-    """Above 0, each example is heard in two colourings, and this weighs their disagreement in the loss."""
     kept: float = 0.5
     """With `start_from`: the share of the starting weights in the result. A short run is noisy, and forgets."""
     mark_examples: int = 9000
@@ -98,15 +88,11 @@ def train_network(corpus: Path, work: Path, recipe: Recipe) -> nn.Module:
         for drawn in zip(*sources, strict=True):
             total = torch.zeros((), device=device)
             for stream, batch in zip(STREAMS, drawn, strict=True):
-                if recipe.consistency:
-                    batch = {name: torch.cat([values, values]) for name, values in batch.items()}
                 arguments = inputs(batch, varied=True)
                 with half_precision(device):
                     outputs = network(*arguments)
                 losses = losses_of(outputs, batch, tables)
                 total = total + stream.weight * sum(WEIGHTS[name] * loss for name, loss in losses.items())
-                if recipe.consistency:
-                    total = total + stream.weight * recipe.consistency * disagreement(outputs[0], batch)
             yield total
 
     dev, watched = load_utterances(corpus, work, "dev"), {}
