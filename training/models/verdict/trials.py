@@ -94,7 +94,7 @@ def _initials(case: Case, index: int, label: Label, evidence: Evidence, rng: ran
     folder, asked = case.clip.folder, case.prompt.syllables[index].initial
     flag = case.clip.row["initial_ok"].split()[index] if folder == "learners" else "1"
     if (case.kind == "foreign" and label.foreign[0]) or flag == "0":
-        yield "place", place_features(evidence, asked), False, RARE_MISTAKE
+        yield "place", place_features(evidence, asked), False, RARE_MISTAKE * (1.2 if flag == "0" else 1)
     if label.initial is None or flag != "1" or case.kind in ("tone", "monotone", "foreign", "whisper"):
         return
     said = label.initial
@@ -178,7 +178,9 @@ def _tones(case: Case, index: int, label: Label, evidence: Evidence) -> Found:
             is_shown = evidence.height is not None and evidence.height > -1
         elif asked == said[0] == 3 and evidence.height is not None:
             is_shown = evidence.height < -1.5
-        answers = {asked: (said[0] == asked, OWN_MISTAKE / 2)} if is_shown else {}
+        answers = (
+            {asked: (said[0] == asked, OWN_MISTAKE / (1 if said[0] == asked else 2))} if is_shown else {}
+        )
     else:
         answers = {tone: (False, 0.6) for tone in (1, 2, 3, 4) if tone not in said and NEUTRAL not in said}
         answers |= {asked: (True, 1.0)} if len(said) == 1 and (asked != NEUTRAL or evidence.inside) else {}
@@ -192,6 +194,8 @@ def _tones(case: Case, index: int, label: Label, evidence: Evidence) -> Found:
                 "pitch": case.kind in ("tone", "monotone") and said[0] != WRONG_HEIGHT,
                 "height": is_height or len(case.labels) == 1,
             }
+            if evidence.height is not None and len(case.labels) == 1 and {tone, said[0]} in ({2, 3}, {3, 4}):
+                own["tone"] = False
             if right or own[question]:
                 edited = case.kind in ("tone", "monotone") and not right
                 yield (
