@@ -29,7 +29,8 @@ LEFT_OUT = {
         "behind",
         "ahead",
         "own",
-        *"12345",
+        "blurred",
+        *(f"{tone} against" for tone in "12345"),
     ),
 }
 """The beginnings of the names of the features that each gives."""
@@ -43,7 +44,7 @@ def tables(corpus: Path, work: Path) -> dict[str, str]:
             question: cross_validated(question, [_without(prefixes, trial) for trial in own]) >= 0
             for question, own in trials.items()
         }
-        aspiration = _errors(trials["aspiration"], passed["aspiration"])
+        aspiration = _errors(trials["aspiration"], passed["aspiration"] & passed["puff"])
         rows.append([name, *aspiration, *_errors(trials["tone"], passed["tone"] & passed["pitch"])])
     header = [
         f"{part}: {kind}"

@@ -39,16 +39,16 @@ SETTINGS = {
 }
 """Where false alarms are counted, by the feature whose weight sets their rate there."""
 FALSE_ALARMS = {
-    "place": (1.3, 0.7, 1.2, 1.3),
+    "place": (1.3, 0.6, 1.2, 1.3),
     "aspiration": (0.3, 0.8, 1.15, 1.0),
     "puff": (0.3, 0.3, 0.3, 0.6),
     "final": (1.3, 0.5, 1.3, 1.1),
-    "tone": (0.9, 2.5, 5.5, 1.0),
+    "tone": (0.9, 2.4, 5.5, 1.0),
     "pitch": (0.4, 0.7, 0.05, 0.4),
     "height": (1.9, 1.0, None, None),
 }
 """Per cent of natives' right sounds that each model may fail, in each of the settings; None leaves it to the fit."""
-OTHER_FALSE_ALARMS = {"speech": 0.11, "attempt": 0.45, "erhua": 12.0, "voicing": 20.0}
+OTHER_FALSE_ALARMS = {"speech": 0.18, "attempt": 0.45, "erhua": 12.0, "voicing": 20.0}
 """Per cent of all their right trials. Voicing is asked only of the few that have a murmur."""
 
 
