@@ -48,7 +48,7 @@ SAMPLES = {
                 "tone_caught": 94,
             },
         ),
-        "contours": (120, {"wrong_caught": 95, "right_passed": 96}),
+        "contours": (120, {"wrong_caught": 95, "right_passed": 98}),
         "flat": (
             35,
             {
@@ -58,7 +58,7 @@ SAMPLES = {
                 "sentence_failed": 95,
             },
         ),
-        "sounds": (300, {"initial_caught": 96, "final_caught": 92, "heard_whatever_the_prompt": 96}),
+        "sounds": (300, {"initial_caught": 96, "final_caught": 92, "heard_whatever_the_prompt": 99}),
         "lists": (300, {"same_verdict": 97, "short_puff_caught": 95}),
         "whole": (40, {"native_passed": 90, "no_aspiration_failed": 95}),
         "other": (40, {"remark_asked_again": 90, "wrong_text_asked_again": 97, "poor_attempt_scored": 99}),
