@@ -14,6 +14,15 @@ SERVER = virtual_microphone.VirtualMicrophone()
 atexit.register(SERVER.close)
 
 
+@pytest.fixture(autouse=True)
+def _collect_on_the_gui_thread():
+    """As the app does. A widget that the collector destroys from another thread crashes Qt."""
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
+
+
 @pytest.fixture
 def microphone():
     """The running `VirtualMicrophone`. Name it before `context` or `window`."""
@@ -33,7 +42,6 @@ def context(qapp, home):
     context.close()
     context.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()  # Here, so that no other thread is the one to destroy the test's widgets.
 
 
 @pytest.fixture
