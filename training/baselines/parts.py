@@ -1,6 +1,7 @@
 """What each model adds to the verdict: it is left out, and the verdict is fitted and cross-validated again."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -38,14 +39,19 @@ EXAMPLES = 1200
 
 
 def tables(corpus: Path, work: Path) -> dict[str, str]:
-    trials, rows = all_trials(cached_cases(corpus, work, MODELS), ("aspiration", "puff", "tone", "pitch")), []
+    cases = [replace(case, ranged=()) for case in cached_cases(corpus, work, MODELS)]
+    trials, rows = all_trials(cases, ("aspiration", "puff", "tone", "pitch")), []
+    has_pitch_trial = np.array(
+        [trial.right or not trial.source.endswith(UNEDITED) for trial in trials["tone"]]
+    )
     for name, prefixes in LEFT_OUT.items():
         passed = {
             question: cross_validated(question, [_without(prefixes, trial) for trial in own]) >= 0
             for question, own in trials.items()
         }
         aspiration = _errors(trials["aspiration"], passed["aspiration"] & passed["puff"])
-        rows.append([name, *aspiration, *_errors(trials["tone"], passed["tone"] & passed["pitch"])])
+        passed["tone"][has_pitch_trial] &= passed["pitch"]
+        rows.append([name, *aspiration, *_errors(trials["tone"], passed["tone"])])
     header = [
         f"{part}: {kind}"
         for part in ("Aspiration", "Tone")
