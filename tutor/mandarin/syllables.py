@@ -56,9 +56,9 @@ _CHART = {
     "vn": "yun j q x",
 }
 FINALS = tuple(_CHART)
+"""The order is that of the network's outputs."""
 SPELLED_I = ("i", "ii", "iii")
 """The finals of ji, zi and zhi."""
-"""The order is that of the network's outputs."""
 
 _SHORT_FORMS = {"iou": "iu", "uei": "ui", "uen": "un", "ii": "i", "iii": "i"}
 

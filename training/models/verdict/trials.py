@@ -195,7 +195,7 @@ def _tones(case: Case, index: int, label: Label, evidence: Evidence) -> Found:
                 "height": is_height or len(case.labels) == 1,
             }
             if evidence.height is not None and len(case.labels) == 1 and {tone, said[0]} in ({2, 3}, {3, 4}):
-                own["tone"] = False
+                own["tone"] = False  # A known range parts these, so the other two models learn from them.
             if right or own[question]:
                 edited = case.kind in ("tone", "monotone") and not right
                 yield (
